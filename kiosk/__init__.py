@@ -1,0 +1,1 @@
+"""Screens, commands, reports, settings and triage rules. Joins the other four packages."""

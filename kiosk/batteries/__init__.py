@@ -1,0 +1,1 @@
+"""One registry entry for each battery."""

@@ -1,0 +1,1 @@
+"""Runs and grades a battery, with or without a terminal."""

@@ -1,0 +1,56 @@
+"""What a battery is: one entry that joins its tasks, features, model and eligibility."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from store.types.messages import Message
+from store.types.recording import Eye, Recording
+from store.types.screen import Screen
+
+if TYPE_CHECKING:
+    from device.simulated.person import Person
+    from kiosk.plots import Plot
+    from scoring.measurements import Measurements
+    from scoring.recipe import Recipe
+    from tasks.script import PlannedTrial
+    from tasks.seating import Needs
+
+
+class Kind(StrEnum):
+    """The kinds of simulated person."""
+
+    TYPICAL = "typical"
+    AFFECTED = "affected"
+    RESTLESS = "restless"
+
+
+@dataclass(frozen=True)
+class Question:
+    """Asked before a battery is offered. The answer `unsuitable_if` skips it, for `reason`."""
+
+    key: str
+    text: Message
+    unsuitable_if: bool
+    reason: Message
+
+
+@dataclass(frozen=True)
+class Battery:
+    key: str
+    title: Message  # on the slip too, so it names what was tested and never a disease
+    protocol_version: int
+    feature_version: int
+    ages_years: tuple[int, int]  # inclusive
+    questions: tuple[Question, ...]
+    preparation: Message  # what the operator sees to before the headset goes on
+    needs: "Needs"
+    plan: Callable[[int, Screen, Eye], "list[PlannedTrial]"]  # from the seed, screen and seeing eyes
+    simulate: Callable[[Kind, int, int], "Person"]  # from the kind, the person's seed and the visit's number
+    measure: Callable[[Recording], "Measurements"]
+    labels: dict[str, Message]  # for the measures in a summary
+    plots: Callable[[Recording], "list[Plot]"]
+    recipe: "Recipe"
+    vision_test: bool = True  # being unable to do it, twice, is a reason to refer
+    confidential: bool = False  # its result is for the guardian alone, and on no list

@@ -1,0 +1,58 @@
+"""Translation through gettext. Source strings are English `str.format` templates."""
+
+import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+from store.types.messages import Message
+
+LOCALES = Path(__file__).parent / "locales"
+LANGUAGES = {"en": "English", "es": "Español", "zh": "简体中文"}
+SLIP_LANGUAGES = {**LANGUAGES, "hi": "हिन्दी"}
+
+_operator_language = "en"
+_page_language: ContextVar[str | None] = ContextVar("page_language", default=None)
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    if language == "en":
+        return gettext.NullTranslations()
+    # Compiled on first use, so that a clinician's correction to a .po file needs no build step.
+    from babel.messages import mofile, pofile
+
+    compiled = BytesIO()
+    with (LOCALES / f"{language}.po").open("rb") as source:
+        mofile.write_mo(compiled, pofile.read_po(source))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+def set_language(language: str) -> None:
+    global _operator_language
+    _operator_language = language
+
+
+def current_language() -> str:
+    return _page_language.get() or _operator_language
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Translate into another language than the operator's, as for a slip."""
+    token = _page_language.set(language)
+    try:
+        yield
+    finally:
+        _page_language.reset(token)
+
+
+def _(text: str | Message, /, **values: object) -> str:
+    """Translate a literal template or a `Message`, then fill in its values."""
+    if isinstance(text, Message):
+        text, values = text.template, dict(text.values)
+    return _catalogue(current_language()).gettext(text).format(**values)

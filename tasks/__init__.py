@@ -1,0 +1,1 @@
+"""What the person sees: seeded task logic, and one window that draws it."""
