@@ -1,0 +1,1 @@
+"""Finds the pupil in a grey picture of one eye."""
