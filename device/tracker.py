@@ -31,7 +31,12 @@ class HeadsetView:
     markers: tuple[Point, ...] = ()  # centres of those found, as shares of the scene picture's width
     markers_expected: int = 0
     distance_cm: float | None = None
-    advice: Message | None = None  # the first thing to fix; None when the fit is good
+    eye_advice: Message | None = None  # the first thing to fix about the eyes or the cameras
+    screen_advice: Message | None = None  # about markers and distance, which need the markers on show
+
+    @property
+    def advice(self) -> Message | None:
+        return self.eye_advice or self.screen_advice
 
 
 class Tracker(Protocol):

@@ -52,5 +52,6 @@ class Battery:
     labels: dict[str, Message]  # for the measures in a summary
     plots: Callable[[Recording], "list[Plot]"]
     recipe: "Recipe"
+    simulated_rate_hz: float = 30.0  # of the simulated eye cameras, and so of the shipped model
     vision_test: bool = True  # being unable to do it, twice, is a reason to refer
     confidential: bool = False  # its result is for the guardian alone, and on no list

@@ -113,6 +113,7 @@ class Recording:
     calibrations: tuple[Calibration, ...] = ()  # every attempt, in order
     trials: tuple[Trial, ...] = ()
     stopped_early: bool = False  # by the model's stopping rule, not by the operator
+    abandoned: bool = False  # unfinished for a reason that says nothing of the person, such as a power cut
     equipment_fault: bool = False  # a camera or the display failed at some point
 
     def scored(self, task: str | None = None) -> list[Trial]:
