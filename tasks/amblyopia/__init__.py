@@ -1,0 +1,1 @@
+"""The amblyopia battery: counting animals, gratings and pursuit."""
