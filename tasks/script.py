@@ -51,6 +51,7 @@ class PlannedTrial:
     practice: bool = False
     round: int = 0
     briefing: Briefing | None = None  # comes before the trial
+    on_skip: Scene | None = None  # shown briefly if the operator skips the trial
 
 
 def hold(now: Now, scene: Scene, duration_s: float, *events: Happening) -> Script:

@@ -42,6 +42,7 @@ class Battery:
     title: Message  # on the slip too, so it names what was tested and never a disease
     protocol_version: int
     feature_version: int
+    prevalence: float  # unless the programme sets its own
     ages_years: tuple[int, int]  # inclusive
     questions: tuple[Question, ...]
     preparation: Message  # what the operator sees to before the headset goes on

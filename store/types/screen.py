@@ -31,6 +31,11 @@ class Screen:
         return self.height_px / self.px_per_cm
 
     @property
+    def marker_corner_cm(self) -> float:
+        """The side of the square in each corner that markers keep within and stimuli keep out of."""
+        return 0.2 * self.height_cm
+
+    @property
     def px_per_deg(self) -> float:
         """At the centre, where a degree covers the fewest pixels."""
         return self.distance_cm * math.tan(math.radians(1)) * self.px_per_cm
