@@ -1,0 +1,95 @@
+"""The equipment of one run: a display and a tracker, each real or simulated."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from device.simulated.direct import DirectTracker
+from device.tracker import Tracker
+from kiosk.engine.displays import Display, Rehearsal
+from kiosk.i18n import _
+from store.types.messages import Message
+from store.types.recording import Eye
+from store.types.scene import Scene, Words
+from tasks.script import Now, Script, Step
+from tasks.seating import Needs
+
+if TYPE_CHECKING:
+    from tasks.window import Window
+
+CAPTION_HEIGHT_SHARE = 0.028  # of the screen's height
+CAPTION_DROP_SHARE = 0.42  # below the centre
+SEATED_WELL_S = 0.7
+
+
+@dataclass
+class Rig:
+    display: Display
+    tracker: Tracker | None = None
+    needs: Needs | None = None  # where there is a tracker to calibrate
+    window: "Window | None" = None
+    simulated_rate_hz: float = 30.0
+
+    @property
+    def simulated(self) -> bool:
+        return isinstance(self.display, Rehearsal)
+
+    @property
+    def hurrying(self) -> bool:
+        return isinstance(self.display, Rehearsal) and self.display.hurrying
+
+    @property
+    def shares_screen(self) -> bool:
+        """With the terminal. Practice keeps the terminal in front, since nobody sits at the window."""
+        return self.window is not None and self.window.shares_screen and not self.simulated
+
+    def take_over(self) -> None:
+        if self.window and self.shares_screen:
+            self.window.take_over()
+
+    def hand_back(self) -> None:
+        if self.window and self.shares_screen:
+            self.window.hand_back()
+
+    def captioned(self, scene: Scene, text: Message) -> Scene:
+        """The operator cannot see the terminal while the window covers it."""
+        if not self.shares_screen:
+            return scene
+        screen = self.display.screen
+        caption = Words(
+            (0.0, screen.cm_to_deg(-CAPTION_DROP_SHARE * screen.height_cm)),
+            screen.cm_to_deg(CAPTION_HEIGHT_SHARE * screen.height_cm),
+            _("{instruction} (Enter: go on. Esc: pause.)", instruction=_(text)),
+        )
+        return scene._replace(items=(*scene.items, caption))
+
+    def coach(self, now: Now, tracker: Tracker, viewing: Eye, scene: Scene) -> Script:
+        """Caption the scene with what to fix, until nothing has needed fixing for a moment."""
+        faulted_s = 0.0
+        while now.time_s < faulted_s + SEATED_WELL_S:
+            if advice := tracker.view(viewing).advice:
+                faulted_s = now.time_s
+            yield Step(self.captioned(scene, advice) if advice else scene)
+
+    def seat(self, viewing: Eye) -> None:
+        """Do for a simulated person what the operator does for a real one."""
+        if isinstance(self.display, Rehearsal):
+            self.display.person.cover(viewing)
+
+    def skip_ahead(self) -> bool:
+        """Go into virtual time. True if that took a new tracker, since frames keep to the real clock."""
+        assert isinstance(self.display, Rehearsal)
+        self.display.hurry()
+        if self.tracker is None or isinstance(self.tracker, DirectTracker):
+            return False
+        self.tracker.close()
+        self.tracker = DirectTracker(self.display.person, self.display.screen, self.simulated_rate_hz)
+        return True
+
+    def slow_down(self) -> None:
+        if isinstance(self.display, Rehearsal):
+            self.display.slow_down()
+
+    def close(self) -> None:
+        for part in (self.tracker, self.window):
+            if part:
+                part.close()

@@ -1,0 +1,60 @@
+"""What the run loop tells whoever started it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from device.tracker import HeadsetView
+from store.types.messages import Message
+from store.types.recording import Recording, Trial
+from store.types.scene import Scene
+from store.types.screen import Point
+
+
+class Phase(Enum):
+    FIT = auto()
+    CALIBRATION = auto()
+    BRIEFING = auto()
+    TRIAL = auto()
+    PAUSED = auto()
+    FAULT = auto()
+
+
+@dataclass(frozen=True)
+class Status:
+    phase: Phase
+    title: Message
+    instruction: Message
+    waiting: bool = False  # for the operator to go on
+
+
+@dataclass(frozen=True)
+class Live:
+    """A glimpse of the run, several times a second."""
+
+    scene: Scene
+    gaze: Point | None
+    tracked_share: float  # of the last few seconds
+    headset: HeadsetView | None
+    trials_done: int
+    trials_planned: int
+
+
+@dataclass(frozen=True)
+class Header:
+    """The recording without its trials, whenever that part changes."""
+
+    recording: Recording
+
+
+@dataclass(frozen=True)
+class Ended:
+    recording: Recording
+    stopped: bool  # by the operator
+
+
+@dataclass(frozen=True)
+class Failed:
+    reason: Message
+
+
+Update = Status | Live | Header | Trial | Ended | Failed
