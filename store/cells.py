@@ -1,0 +1,170 @@
+"""A CSV file or workbook as a grid of text, from its header row down."""
+
+import csv
+import datetime
+import io
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import webencodings
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from store.types.messages import UserError
+
+Texts = np.ndarray[tuple[int, ...], np.dtypes.StringDType]
+TEXT = np.dtypes.StringDType()
+
+SEPARATORS = "\t;,|"
+HEADER_WITHIN_ROWS = 100
+MAX_COLUMNS = 2000
+_BYTES_PER_CELL = 2  # the least that a filled cell takes, so a size limit also limits cells
+_WORKBOOK_SWELL = 10  # a workbook's XML takes about this many times the room of the same CSV
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_BATCH_ROWS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    header: list[str]
+    header_line: int  # from 1, as a spreadsheet numbers its rows
+    cells: Texts  # (rows below the header, columns), empty rows included
+
+
+def column_key(heading: str) -> str:
+    """A heading without its case, spacing and punctuation: "Date of Birth " gives "date_of_birth"."""
+    plain = unicodedata.normalize("NFKC", heading).casefold()
+    # Marks are kept because Indic scripts write their vowels with them.
+    words = "".join(c if c.isalnum() or c == "." or unicodedata.category(c)[0] == "M" else " " for c in plain)
+    return "_".join(words.split()).strip(".")
+
+
+def read_grid(path: Path, expected: Collection[str], max_megabytes: int) -> Grid:
+    limit = max_megabytes * 1_000_000
+    with path.open("rb") as file:
+        content = file.read(limit + 1)
+    if len(content) > limit:
+        raise UserError(
+            "{file} is larger than {limit} MB; split it into smaller files.",
+            file=path.name,
+            limit=max_megabytes,
+        )
+    try:
+        if content.startswith((_ZIP, _OLD_EXCEL)):
+            return _from_workbook(content, path.name, expected, limit)
+        text, _ = webencodings.decode(content, "utf-8")
+        return _from_text(text, path.name, expected, limit)
+    except (CalamineError, zipfile.BadZipFile, csv.Error) as error:
+        raise UserError(
+            "{file} is damaged, locked or has a quotation mark left open; save it again as Excel or CSV UTF-8.",
+            file=path.name,
+        ) from error
+
+
+def _find_header(
+    readings: Sequence[Iterable[list[str]]], name: str, expected: Collection[str]
+) -> tuple[int, int, list[str]]:
+    """The reading (a sheet, or a separator), line and cells of the row with the most expected headings."""
+    best, found = (0, 0), (0, 0, [""])
+    for reading, rows in enumerate(readings):
+        for line, row in enumerate(islice(rows, HEADER_WITHIN_ROWS), start=1):
+            keys = {column_key(cell[:200]) for cell in row[:MAX_COLUMNS]} - {""}
+            merit = (len(keys.intersection(expected)), len(keys))
+            if merit[0] > best[0] or (merit > best and line == found[1]):
+                best, found = merit, (reading, line, row)
+    if not best[0]:
+        raise UserError(
+            "{file} has no row of headings such as {headings}; add one, and save it as Excel or CSV UTF-8.",
+            file=name,
+            headings=", ".join(islice(expected, 4)),
+        )
+    return found
+
+
+def _check_size(rows: int, columns: int, name: str, limit: int) -> None:
+    if columns > MAX_COLUMNS or rows * columns * _BYTES_PER_CELL > limit:
+        raise UserError("{file} has too many rows or columns; keep only those that are needed.", file=name)
+
+
+def _from_text(text: str, name: str, expected: Collection[str], limit: int) -> Grid:
+    content = text.encode("utf-8")  # a StringIO would take four bytes a character
+
+    def lines() -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8")
+
+    def rows(separator: str, strict: bool = False) -> Iterator[list[str]]:
+        return csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=strict)
+
+    reading, line, header = _find_header([rows(each) for each in SEPARATORS], name, expected)
+    separator = SEPARATORS[reading]
+    line_count = (content.count(b"\n") or content.count(b"\r")) + (not text.endswith(("\n", "\r")))
+    _check_size(line_count, len(header), name, limit)
+    # NumPy's parser is twice as fast, but takes only a plain, full rectangle.
+    if '"' not in text and line_count > line + _BATCH_ROWS:
+        with suppress(ValueError), warnings.catch_warnings(action="ignore"):
+            cells = np.loadtxt(
+                lines(), dtype=TEXT, delimiter=separator, comments=None, skiprows=line, ndmin=2
+            )
+            if cells.shape == (line_count - line, len(header)):
+                return Grid(header, line, cells)
+    body = islice(rows(separator, strict=True), line, None)
+    return Grid(header, line, _rectangle(body, len(header), line + 1, name))
+
+
+def _rectangle(rows: Iterator[list[str]], width: int, first_line: int, name: str) -> Texts:
+    """Short rows are padded. A long one has shifted its values into the wrong columns."""
+    batches = [np.empty((0, width), dtype=TEXT)]
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        for index, row in enumerate(batch):
+            if len(row) == width:
+                continue
+            if "".join(row[width:]).strip():
+                raise UserError(
+                    "Line {line} of {file} has more cells than there are headings; put quotation marks "
+                    "around any value that holds the separator.",
+                    line=first_line + index,
+                    file=name,
+                )
+            batch[index] = row[:width] + [""] * (width - len(row))
+        batches.append(np.array(batch, dtype=TEXT))
+        first_line += len(batch)
+    return np.concatenate(batches)
+
+
+def _from_workbook(content: bytes, name: str, expected: Collection[str], limit: int) -> Grid:
+    if content.startswith(_ZIP):
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
+        _check_size(unpacked // (_WORKBOOK_SWELL * _BYTES_PER_CELL), 1, name, limit)
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = []
+    for about in workbook.sheets_metadata:
+        if about.visible == SheetVisibleEnum.Visible:
+            sheet = workbook.get_sheet_by_name(about.name)
+            _check_size(sheet.total_height, sheet.total_width, name, limit)
+            sheets.append([list(map(_as_text, row)) for row in sheet.to_python(skip_empty_area=False)])
+    chosen, line, header = _find_header(sheets, name, expected)
+    wanted = set(map(column_key, header)).intersection(expected)
+    tables = [
+        sheet
+        for sheet in sheets
+        if any(wanted.issubset(map(column_key, row)) for row in sheet[:-1][:HEADER_WITHIN_ROWS])
+    ]
+    if len(tables) > 1:
+        raise UserError(
+            "{file} has a table on more than one sheet; save each sheet as its own file.", file=name
+        )
+    return Grid(header, line, _rectangle(iter(sheets[chosen][line:]), len(header), line + 1, name))
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+        return str(cell.date())
+    return str(cell)
