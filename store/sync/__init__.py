@@ -1,0 +1,1 @@
+"""Exchanging signed, encrypted bundles between laptops and their hospital through a drop."""
