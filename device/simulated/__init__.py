@@ -1,0 +1,1 @@
+"""A simulated person, and the simulated headsets that they wear."""

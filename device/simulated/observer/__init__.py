@@ -1,0 +1,1 @@
+"""The parts of a simulated person: body, sight, eye movements and answers."""
