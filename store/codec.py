@@ -1,0 +1,104 @@
+"""Records and trials as bytes: MessagePack, with each track rounded, differenced and deflated."""
+
+import zlib
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from store.types.recording import Track, Trial
+
+T = TypeVar("T")
+
+# Steps in a second, a degree (twice) and a millimetre: well below what any headset resolves.
+STEPS = np.array([[10_000], [100], [100], [100]])
+MAX_STEPS = 2**29  # so that a difference, with its sign, fits four bytes
+MAX_SAMPLES = 1_000_000  # in one track: over a quarter of an hour at 1,000 Hz
+MISSING = 0
+
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=lambda number: number.item())
+
+
+@dataclass(frozen=True)
+class _PackedTrack:
+    series: int
+    deflated: bytes
+
+
+@dataclass(frozen=True)
+class _PackedTrial:
+    bare: Trial  # its tracks are left out, and so decode as empty ones
+    left: _PackedTrack
+    right: _PackedTrack
+    target: _PackedTrack
+
+
+def encode(record: object) -> bytes:
+    return _ENCODER.encode(record)
+
+
+def decode(data: bytes, kind: type[T]) -> T:
+    """Raises ValueError unless the bytes hold exactly that type."""
+    try:
+        return msgspec.msgpack.decode(data, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise ValueError("not a record of the expected kind") from error
+
+
+def encode_trial(trial: Trial) -> bytes:
+    # Events are rounded as the flips are, so that an onset still equals the time of its flip.
+    events = tuple(event._replace(time_s=_rounded_s(event.time_s)) for event in trial.events)
+    bare: dict[str, Any] = {each.name: getattr(trial, each.name) for each in fields(trial)}
+    bare |= {"events": events, "duration_s": _rounded_s(trial.duration_s)}
+    tracks = {name: _pack(bare[name]) for name in ("left", "right", "target")}
+    return encode({"bare": bare | {name: {} for name in tracks}, **tracks})
+
+
+def decode_trial(data: bytes) -> Trial:
+    packed = decode(data, _PackedTrial)
+    return replace(
+        packed.bare, left=_unpack(packed.left), right=_unpack(packed.right), target=_unpack(packed.target)
+    )
+
+
+def _rounded_s(time_s: float) -> float:
+    return float(np.rint(time_s * STEPS[0, 0]) / STEPS[0, 0])
+
+
+def _pack(track: Track) -> _PackedTrack:
+    pupil = () if track.pupil_mm is None else (track.pupil_mm,)
+    values = np.array([track.time_s, track.x_deg, track.y_deg, *pupil], dtype=np.float64)
+    if values.shape[1] > MAX_SAMPLES:
+        raise ValueError("too many samples in one track")
+    codes = np.full(values.shape, MISSING, dtype="<u4")
+    for row, series, steps in zip(codes, values, STEPS, strict=False):
+        present = np.isfinite(series)
+        whole = np.rint(series[present] * steps).clip(-MAX_STEPS, MAX_STEPS).astype(np.int64)
+        change = np.diff(whole, prepend=0)
+        row[present] = ((change << 1) ^ (change >> 63)) + 1  # small changes of either sign stay small
+    # Low bytes hold the noise and high bytes are nearly all zero, so each plane gets a block of its own.
+    planes = codes.view(np.uint8).reshape(*codes.shape, 4).transpose(2, 0, 1)
+    deflater = zlib.compressobj(strategy=zlib.Z_FILTERED)
+    blocks = [deflater.compress(low.tobytes()) + deflater.flush(zlib.Z_BLOCK) for low in planes[0]]
+    return _PackedTrack(
+        len(values), b"".join([*blocks, deflater.compress(planes[1:].tobytes()), deflater.flush()])
+    )
+
+
+def _unpack(packed: _PackedTrack) -> Track:
+    if packed.series not in (3, 4):
+        raise ValueError("not a track")
+    inflater = zlib.decompressobj()
+    try:
+        inflated = inflater.decompress(packed.deflated, 4 * packed.series * MAX_SAMPLES + 1)
+    except zlib.error as error:
+        raise ValueError("a damaged track") from error
+    if not inflater.eof:
+        raise ValueError("a track that is cut short or too long")
+    planes = np.frombuffer(inflated, np.uint8).reshape(4, packed.series, len(inflated) // (4 * packed.series))
+    codes = np.stack(planes, axis=-1).view("<u4")[..., 0].astype(np.int64)  # type: ignore[call-overload]
+    folded = np.maximum(codes - 1, 0)
+    values = ((folded >> 1) ^ -(folded & 1)).cumsum(axis=1) / STEPS[: packed.series]
+    values[codes == MISSING] = np.nan
+    return Track(*values)

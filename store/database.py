@@ -1,0 +1,126 @@
+"""One SQLCipher file. Whatever goes wrong with it reaches the user as a plain sentence."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import sqlcipher3
+import sqlite_utils
+
+from store import codec
+from store.schema import migrations
+from store.types.messages import UserError
+
+T = TypeVar("T")
+
+PRAGMAS = (
+    "journal_mode = truncate",  # unlike a write-ahead log, this keeps no old pages of an erased person
+    "synchronous = full",
+    "fullfsync = on",  # macOS otherwise leaves a commit in the disk's cache
+    "secure_delete = on",
+    "cache_size = -32000",  # KiB: the search index of 100,000 people stays decrypted
+)
+BUSY_TIMEOUT_S = 10
+
+# SQLite's primary result codes.
+BUSY, READ_ONLY, IO_ERROR, CORRUPT, FULL, CANNOT_OPEN, NOT_A_DATABASE = 5, 8, 10, 11, 13, 14, 26
+
+
+class DamagedError(UserError):
+    """The file is not a sound database under this key."""
+
+
+def _explained(error: Exception, path: Path) -> Exception:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (FULL, IO_ERROR):
+        return UserError(
+            "Could not save to {path}, because the disk is full or failing; free some space and try again.",
+            path=str(path.parent),
+        )
+    if code in (READ_ONLY, CANNOT_OPEN):
+        return UserError(
+            "Could not write in {path}; check that it is there and not read-only.", path=str(path.parent)
+        )
+    if code == BUSY:
+        return UserError("Another kiosk is using the records; close it and try again.")
+    if code in (CORRUPT, NOT_A_DATABASE):
+        return DamagedError(
+            "The records in {path} are damaged; restore the latest good backup.", path=str(path)
+        )
+    return error
+
+
+def connect(path: Path, key: bytes) -> Any:
+    connection = sqlcipher3.connect(
+        path, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
+    )
+    connection.execute("pragma cipher_log_level = none")
+    connection.execute(f"pragma key = \"x'{key.hex()}'\"")
+    return connection
+
+
+class Database:
+    """Safe to share between threads: one of them uses the connection at a time."""
+
+    def __init__(self, path: Path, key: bytes) -> None:
+        self.path = path
+        self.key = key
+        self._lock = threading.RLock()
+        with self._guarded():
+            self.utils = sqlite_utils.Database(connect(path, key), execute_plugins=False)
+            try:
+                for pragma in PRAGMAS:
+                    self.rows(f"pragma {pragma}")
+                self._migrate()
+            except UserError:
+                self.close()
+                raise
+
+    def _migrate(self) -> None:
+        if len(migrations.applied(self.utils)) > len(migrations.pending(sqlite_utils.Database(memory=True))):
+            raise UserError("These records were saved by a newer Fieldgaze; update this one to open them.")
+        migrations.apply(self.utils)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except sqlcipher3.DatabaseError as error:
+                raise _explained(error, self.path) from None
+
+    @contextmanager
+    def atomic(self) -> Iterator[None]:
+        """All of the block is saved, or none of it. Blocks may be nested."""
+        with self._guarded(), self.utils.atomic():
+            yield
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self._guarded():
+            return self.utils.execute(sql, parameters).fetchall()
+
+    def note(self, key: str, kind: type[T]) -> T | None:
+        """Something that this computer remembers for itself. Notes are backed up, but never sent."""
+        found = self.rows("select body from notes where key = ?", [key])
+        return codec.decode(found[0][0], kind) if found else None
+
+    def set_note(self, key: str, value: object) -> None:
+        self.rows("replace into notes (key, body) values (?, ?)", [key, codec.encode(value)])
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy under the same key, read back and checked."""
+        with self._lock:
+            try:
+                copy = connect(path, self.key)
+                try:
+                    self.utils.conn.backup(copy)
+                finally:
+                    copy.close()
+            except sqlcipher3.DatabaseError as error:
+                raise _explained(error, path) from None
+
+    def close(self) -> None:
+        with self._lock:
+            self.utils.close()

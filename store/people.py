@@ -1,0 +1,180 @@
+"""The register: adding, finding, merging and erasing people, and what they consented to."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from rapidfuzz import fuzz
+
+from store.audit import Audit
+from store.codes import Block, read_code
+from store.journal import Journal, R, extend_ledger
+from store.names import fold, tidy
+from store.records import Consent, Person, Visit, Withdrawal
+from store.types.messages import UserError
+
+BLOCK_NOTE = "short-ids"
+MAX_TEXT_LENGTH = 200
+MAX_SEARCH_WORDS = 8
+ALIKE_PERCENT = 80  # of two names, for people born on the same day
+VERY_ALIKE_PERCENT = 90  # where the birth dates are only close
+CLOSE_DAYS = 550  # an estimated age is easily a year out
+
+_FAMILY = """person_id in (
+    with recursive family (id) as (values (?) union select people.id from people, family where merged_into = family.id)
+    select id from family)"""
+
+
+class People:
+    def __init__(self, journal: Journal, audit: Audit) -> None:
+        self._journal = journal
+        self._db = journal.db
+        self._audit = audit
+
+    def add(self, person: Person) -> Person:
+        with self._db.atomic():
+            block = self._db.note(BLOCK_NOTE, Block) or Block()
+            self._db.set_note(BLOCK_NOTE, block.following())
+            self._audit.log("registered", person.id)
+            return self._journal.save(replace(_tidied(person), code=block.code))
+
+    def update(self, person: Person) -> Person:
+        """A corrected birth date also corrects the age at each visit."""
+        with self._db.atomic():
+            for visit in self.records(Visit, person.id):
+                if (age_years := person.age_years(visit.day)) not in (None, visit.age_years):
+                    self._journal.save(replace(visit, age_years=age_years or 0.0))
+            self._audit.log("corrected details", person.id)
+            return self._journal.save(_tidied(person))
+
+    def find(self, person_id: str) -> Person | None:
+        """The person that this id now stands for, after any merges."""
+        person, passed = self._journal.find(Person, person_id), {person_id}
+        while person and person.merged_into and person.merged_into not in passed:
+            passed.add(person.merged_into)
+            person = self._journal.find(Person, person.merged_into) or person
+        return person
+
+    def get(self, person_id: str) -> Person:
+        return self.find(person_id) or self._journal.get(Person, person_id)
+
+    def all(self) -> Iterator[Person]:
+        return iter(self._journal.select(Person, "merged_into is null"))
+
+    def count(self) -> int:
+        return int(self._db.rows("select count(*) from people where merged_into is null")[0][0])
+
+    def records(self, kind: type[R], person_id: str) -> list[R]:
+        """Those of this person and of everyone merged with them."""
+        person = self.find(person_id)
+        return self._journal.select(kind, _FAMILY, [person.id if person else person_id])
+
+    def with_code(self, typed: str) -> Person | None:
+        found = self._journal.select(Person, "code = ?", [read_code(typed)])
+        return self.get(found[0].id) if found else None
+
+    def search(self, typed: str, limit: int = 50) -> list[Person]:
+        """By short ID, or by parts of the name in any order, without case or accents."""
+        if person := self.with_code(typed):
+            return [person]
+        words = fold(typed).split()[:MAX_SEARCH_WORDS]
+        if words:
+            test, parameters = " and ".join(["instr(search_name, ?)"] * len(words)), words
+        else:
+            test, parameters = "search_name = ''", []
+        # The inner query reads the index alone. Names that start with what was typed come first.
+        rows = self._db.rows(
+            f"select id from people where rowid in (select rowid from people where {test} "
+            "order by instr(search_name, ?) != 1, search_name limit ?) order by instr(search_name, ?) != 1, search_name",
+            [*parameters, fold(typed), limit, fold(typed)],
+        )
+        return list({person.id: person for person in (self.get(each) for (each,) in rows)}.values())
+
+    def near_duplicates(self, person: Person) -> list[Person]:
+        """Others who may be the same person."""
+        born = person.birth_date
+        words = fold(person.name).split()
+        # Either the birthday or a word of the name is the same; the comparison then allows for slips.
+        candidates = self._journal.select(Person, "birth_date = ?", [born.isoformat()]) if born else []
+        names = self._db.rows(
+            f"select rowid, search_name from people where {' or '.join(['instr(search_name, ?)'] * len(words)) or 'true'}",
+            words,
+        )
+        for rowid, name in names:
+            if fuzz.token_sort_ratio(" ".join(words), name) >= VERY_ALIKE_PERCENT:
+                candidates += self._journal.select(Person, "rowid = ?", [rowid])
+        found = (self.get(other.id) for other in candidates if alike(person, other))
+        return list({other.id: other for other in found if other.id != person.id}.values())
+
+    def merge(self, duplicate_id: str, into_id: str) -> None:
+        """Nothing is moved or overwritten: the duplicate only points at the other, so it can be undone."""
+        duplicate, kept = self.get(duplicate_id), self.get(into_id)
+        if duplicate.id == kept.id:
+            raise UserError("These are already one person; choose somebody else.")
+        with self._db.atomic():
+            self._journal.save(replace(duplicate, merged_into=kept.id))
+            self._audit.log("merged", duplicate.id)
+
+    def merged_into(self, person_id: str) -> list[Person]:
+        return self._journal.select(Person, "merged_into = ?", [person_id])
+
+    def unmerge(self, duplicate_id: str) -> None:
+        with self._db.atomic():
+            self._journal.save(replace(self._journal.get(Person, duplicate_id), merged_into=None))
+            self._audit.log("undid a merge", duplicate_id)
+
+    def withdraw(self, person_id: str) -> None:
+        """Erase the person and everyone merged with them, for good."""
+        family = {person.id for person in self.records(Person, person_id)}
+        extend_ledger(self._db.path.parent, family)
+        with self._db.atomic():
+            for each in family:
+                self._journal.save(Withdrawal(each))
+            self._audit.log("erased on withdrawal", person_id)
+
+    def consent(self, person_id: str) -> Consent | None:
+        """The latest answer."""
+        return max(self.records(Consent, person_id), key=lambda each: (each.number, each.at), default=None)
+
+    def record_consent(
+        self, person_id: str, *, screening: bool, training: bool, contact: bool, witness: str = ""
+    ) -> Consent:
+        with self._db.atomic():
+            latest = self.consent(person_id)
+            self._audit.log("recorded consent" if screening else "recorded a refusal", person_id)
+            return self._journal.save(
+                Consent(
+                    person_id=person_id,
+                    screening=screening,
+                    training=training,
+                    contact=contact,
+                    witness=tidy(witness),
+                    operator=self._audit.operator,
+                    number=latest.number + 1 if latest else 0,
+                )
+            )
+
+
+def alike(one: Person, other: Person) -> bool:
+    first, second = fold(one.name), fold(other.name)
+    if one.birth_date and one.birth_date == other.birth_date and not one.birth_estimated:
+        return fuzz.token_set_ratio(first, second) >= ALIKE_PERCENT or one.name == other.name
+    same_name = fuzz.token_sort_ratio(first, second) >= VERY_ALIKE_PERCENT
+    return same_name and _close(one.birth_date, other.birth_date)
+
+
+def _close(one: date | None, other: date | None) -> bool:
+    return one is None or other is None or abs((one - other).days) <= CLOSE_DAYS
+
+
+def _tidied(person: Person) -> Person:
+    name, group, guardian, contact = texts = [
+        tidy(text) for text in (person.name, person.group, person.guardian, person.contact)
+    ]
+    if not name:
+        raise UserError("The name is empty; type it in.")
+    if max(map(len, texts)) > MAX_TEXT_LENGTH:
+        raise UserError(
+            "A name or contact is longer than {count} characters; shorten it.", count=MAX_TEXT_LENGTH
+        )
+    return replace(person, name=name, group=group, guardian=guardian, contact=contact)
