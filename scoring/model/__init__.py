@@ -1,0 +1,1 @@
+"""Frozen models: plain arrays and a manifest, used without scikit-learn."""

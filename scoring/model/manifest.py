@@ -1,0 +1,91 @@
+"""What a frozen model says about itself. It describes groups, and names nobody who was tested."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from scoring.recipe import Learner
+from store.types.result import Estimate, Evidence
+
+MAD_TO_SD = 1.486
+
+
+@dataclass(frozen=True)
+class Performance:
+    """On people whom the model had not seen, each weighted by their chance of being examined."""
+
+    cases: int
+    controls: int
+    auc: Estimate
+    average_precision: Estimate
+    sensitivity: Estimate
+    specificity: Estimate
+    accuracy: float
+    precision: float | None  # None if nobody was referred
+    f1: float
+    brier: float
+    calibration_error: float
+
+
+@dataclass(frozen=True)
+class Confounding:
+    """The best that data quality, site, headset and glasses do without gaze, and the model's lead in AUC."""
+
+    auc: float
+    lead: Estimate
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A measure among confirmed healthy people."""
+
+    median: float
+    mad: float
+
+    def z_score(self, value: float) -> float:
+        """The modified Z-score; beyond 2 either way is unusual."""
+        return (value - self.median) / (MAD_TO_SD * self.mad)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The recordings and people that a model was made for."""
+
+    battery: str
+    protocol_version: int
+    feature_version: int
+    rate_hz: tuple[float, float]
+    ages_years: tuple[int, int]  # inclusive
+    eligibility: tuple[str, ...]  # the keys of the battery's questions
+
+
+@dataclass(frozen=True)
+class Manifest:
+    scope: Scope
+    evidence: Evidence  # simulated if even one session was
+    learner: Learner
+    seed: int
+    features: tuple[str, ...]
+    sessions: int
+    sites: int
+    held_out: Performance
+    confounding: Confounding
+    references: dict[str, Reference]  # by the names in a summary
+    hint_classes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Harms:
+    """What a clinician is shown before approving: the expected errors among 1,000 people screened."""
+
+    prevalence: float
+    cases: float
+    missed_cases: Estimate
+    false_referrals: Estimate
+
+
+@dataclass(frozen=True)
+class Approval:
+    model_id: str
+    clinician: str
+    day: date
+    shown: Harms

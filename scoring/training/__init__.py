@@ -1,0 +1,1 @@
+"""Learning and judging models. The only part of the kiosk that imports scikit-learn."""
