@@ -31,6 +31,11 @@ TABLES: dict[type[Record], str] = {
 KINDS = {table: kind for kind, table in TABLES.items()}
 LEDGER_NAME = "withdrawn.txt"
 PAGE = 500
+# Asked of the database, so that a table added later cannot be overlooked in a withdrawal.
+_TABLES_ABOUT_PEOPLE = (
+    "select tables.name from sqlite_schema as tables, pragma_table_info(tables.name) as columns "
+    "where tables.type = 'table' and columns.name = 'person_id'"
+)
 
 
 @dataclass(frozen=True)
@@ -106,7 +111,7 @@ class Journal:
     def save(self, record: R) -> R:
         """Add or replace a record, as a change made here."""
         with self.db.atomic():
-            if self._withdrawn(record.person_id):
+            if self.is_withdrawn(record.person_id):
                 raise UserError("This person has withdrawn, so nothing more can be saved for them.")
             self._admit(record)
             kind = TABLES[type(record)]
@@ -141,7 +146,7 @@ class Journal:
     def apply(self, change: Change) -> bool:
         """Take in another store's change, in any order and any number of times. True if it was news."""
         with self.db.atomic():
-            if self._withdrawn(change.person_id):
+            if self.is_withdrawn(change.person_id):
                 return False
             held = self.db.rows(
                 "select person_id, revision, author from journal where kind = ? and id = ?",
@@ -175,7 +180,7 @@ class Journal:
                 if self.home(person_id):
                     self.save(Withdrawal(person_id))
 
-    def _withdrawn(self, person_id: str) -> bool:
+    def is_withdrawn(self, person_id: str) -> bool:
         return bool(self.db.rows("select 1 from withdrawals where id = ?", [person_id]))
 
     def _admit(self, record: Record) -> None:
@@ -205,7 +210,7 @@ class Journal:
             "delete from trials where session_id in (select id from sessions where person_id = ?)",
             [person_id],
         )
-        for table in (*KINDS, "journal"):
+        for (table,) in self.db.rows(_TABLES_ABOUT_PEOPLE):
             self.db.rows(f"delete from {table} where person_id = ?", [person_id])
 
 

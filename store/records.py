@@ -150,6 +150,7 @@ class Diagnosis(Owned):
     eye: Eye | None = None
     measures: dict[str, float] = field(default_factory=dict)
     clinician: str = ""
+    blinded: bool = False  # entered before the screening result was seen
 
 
 @dataclass(frozen=True)
