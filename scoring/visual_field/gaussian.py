@@ -1,4 +1,4 @@
-"""Least-squares fit of a Gaussian curve. SciPy's would take longer to import than a whole session to score."""
+"""Least-squares fit of a Gaussian curve. SciPy's takes longer to import than a session to score."""
 
 import math
 from typing import NamedTuple

@@ -25,7 +25,7 @@ def measure_tracking(trials: Sequence[tuple[Track, Track, Track]]) -> TrackingRe
     kept = [tracking for trial in trials if (tracking := _tracking(*trial))]
     if not kept:
         raise UserError(
-            "No trial has a target for {seconds} seconds and gaze for two thirds of that time; check the table.",
+            "No trial has a target for {seconds} s with gaze for two thirds of it; check the table.",
             seconds=round(SHORTEST_TRIAL_S),
         )
     x, y = along(kept, "x"), along(kept, "y")
