@@ -11,7 +11,9 @@ from store.types.screen import Screen
 
 if TYPE_CHECKING:
     from device.simulated.person import Person
+    from kiosk.engine.study import Study
     from kiosk.plots import Plot
+    from kiosk.reports.page import Section
     from scoring.measurements import Measurements
     from scoring.recipe import Recipe
     from tasks.script import PlannedTrial
@@ -53,6 +55,7 @@ class Battery:
     labels: dict[str, Message]  # for the measures in a summary
     plots: Callable[[Recording], "list[Plot]"]
     recipe: "Recipe"
+    analyses: "Callable[[Study], list[Section]] | None" = None  # its own part of the model report
     simulated_rate_hz: float = 30.0  # of the simulated eye cameras, and so of the shipped model
     vision_test: bool = True  # being unable to do it, twice, is a reason to refer
     confidential: bool = False  # its result is for the guardian alone, and on no list

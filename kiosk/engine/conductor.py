@@ -240,7 +240,9 @@ class Conductor:
             self._play(lambda now: hold(now, scene, UNATTENDED_WAIT_S), WHILE_WAITING)
 
     def _play(self, script: Callable[[Now], Script], controls: Sequence[Control]) -> Played:
-        played = self._loop.play(script, [key for key in controls if key is not Control.SKIP or self._rig.simulated])
+        played = self._loop.play(
+            script, [key for key in controls if key is not Control.SKIP or self._rig.simulated]
+        )
         if played.cut_by is Control.STOP and self._phase in (Phase.PAUSED, Phase.FIT):
             raise Stopped
         if played.cut_by and played.cut_by is not Control.GO:
@@ -265,8 +267,12 @@ class Conductor:
         self._tell(Live(scene, gaze, tracked_share, headset, len(self._trials), len(self._plan)))
 
 
-def _as_trial(number: int, planned: PlannedTrial, played: Played, gaze: tuple[Track, Track], skipped: bool) -> Trial:
-    left, right, target = (replace(track, time_s=track.time_s - played.start_s) for track in (*gaze, played.target))
+def _as_trial(
+    number: int, planned: PlannedTrial, played: Played, gaze: tuple[Track, Track], skipped: bool
+) -> Trial:
+    left, right, target = (
+        replace(track, time_s=track.time_s - played.start_s) for track in (*gaze, played.target)
+    )
     events = (*played.events, Event(played.end_s, SKIPPED)) if skipped else played.events
     return Trial(
         planned.task,
@@ -291,5 +297,8 @@ def _tracked_share(trial: Trial) -> float:
 
 
 def _slipped(tracker: Tracker, played: Played) -> bool:
-    starts, ends = ([event.time_s for event in played.events if event.name == name] for name in (STEADY_FROM, STEADY_UNTIL))
+    starts, ends = (
+        [event.time_s for event in played.events if event.name == name]
+        for name in (STEADY_FROM, STEADY_UNTIL)
+    )
     return any(tracker.slip(CENTRE, *span) is Slip.SUSPECTED for span in zip(starts, ends, strict=False))

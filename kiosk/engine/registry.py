@@ -9,7 +9,9 @@ from store.types.messages import UserError
 
 def battery(key: str) -> Battery:
     if key not in KEYS:
-        raise UserError("There is no battery called {key}; choose one of {known}.", key=key, known=", ".join(KEYS))
+        raise UserError(
+            "There is no battery called {key}; choose one of {known}.", key=key, known=", ".join(KEYS)
+        )
     entry: Battery = import_module(f"kiosk.batteries.{key.replace('-', '_')}").BATTERY
     return entry
 

@@ -39,8 +39,8 @@ class Rig:
 
     @property
     def shares_screen(self) -> bool:
-        """With the terminal. Practice keeps the terminal in front, since nobody sits at the window."""
-        return self.window is not None and self.window.shares_screen and not self.simulated
+        """With the terminal."""
+        return self.window is not None and self.window.shares_screen
 
     def take_over(self) -> None:
         if self.window and self.shares_screen:
@@ -55,10 +55,11 @@ class Rig:
         if not self.shares_screen:
             return scene
         screen = self.display.screen
+        keys = _("(Enter: go on. N: skip ahead.)") if self.simulated else _("(Enter: go on. Esc: pause.)")
         caption = Words(
             (0.0, screen.cm_to_deg(-CAPTION_DROP_SHARE * screen.height_cm)),
             screen.cm_to_deg(CAPTION_HEIGHT_SHARE * screen.height_cm),
-            _("{instruction} (Enter: go on. Esc: pause.)", instruction=_(text)),
+            f"{_(text)} {keys}",
         )
         return scene._replace(items=(*scene.items, caption))
 
@@ -88,8 +89,3 @@ class Rig:
     def slow_down(self) -> None:
         if isinstance(self.display, Rehearsal):
             self.display.slow_down()
-
-    def close(self) -> None:
-        for part in (self.tracker, self.window):
-            if part:
-                part.close()

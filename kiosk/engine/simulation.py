@@ -17,7 +17,9 @@ from tasks.seating import seat
 VISITS_A_SEED = 1000
 
 
-def simulate(battery: Battery, kind: Kind | str, seed: int, visit: int = 0, *, cameras: bool = False) -> Recording:
+def simulate(
+    battery: Battery, kind: Kind | str, seed: int, visit: int = 0, *, cameras: bool = False
+) -> Recording:
     """One visit by the person of that kind and seed."""
     person = battery.simulate(Kind(kind), seed, visit)
     return rehearse(battery, person, blank(battery, seed * VISITS_A_SEED + visit), cameras=cameras)
@@ -25,7 +27,9 @@ def simulate(battery: Battery, kind: Kind | str, seed: int, visit: int = 0, *, c
 
 def blank(battery: Battery, seed: int) -> Recording:
     """A simulated recording that has yet to start, on the default screen."""
-    return Recording(battery.key, battery.protocol_version, seed, seat(Screen(), battery.needs), simulated=True)
+    return Recording(
+        battery.key, battery.protocol_version, seed, seat(Screen(), battery.needs), simulated=True
+    )
 
 
 def rehearse(

@@ -8,7 +8,10 @@ from store.types.screen import Screen
 CALIBRATING = Status(Phase.CALIBRATION, say("Calibration"), say('Say: "Follow the dot with your eyes."'))
 VALIDATING = Status(Phase.CALIBRATION, say("Checking the headset"), CALIBRATING.instruction)
 PAUSED = Status(
-    Phase.PAUSED, say("Paused"), say("Finished trials are saved. Go on when the person is ready."), waiting=True
+    Phase.PAUSED,
+    say("Paused"),
+    say("Finished trials are saved. Go on when the person is ready."),
+    waiting=True,
 )
 
 

@@ -1,13 +1,26 @@
-"""What the run loop tells whoever started it."""
+"""What the run loop is asked to do, and what it tells whoever started it."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from device.simulated.person import Person
 from device.tracker import HeadsetView
+from kiosk.settings import Settings
 from store.types.messages import Message
-from store.types.recording import Recording, Trial
+from store.types.recording import Eye, Recording, Trial
 from store.types.scene import Scene
 from store.types.screen import Point
+
+
+@dataclass(frozen=True)
+class Job:
+    test: str
+    settings: Settings
+    language: str
+    age_years: float
+    seeing: Eye
+    stand_in: Person | None = None  # in practice
+    so_far: Recording | None = None  # to resume
 
 
 class Phase(Enum):

@@ -1,0 +1,68 @@
+"""Turns a recording into a battery's verdict."""
+
+from dataclasses import replace
+from math import isfinite
+
+from kiosk.engine.battery import Battery
+from scoring.measurements import Measurements
+from scoring.model.model import Model
+from store.types.messages import Message, say
+from store.types.recording import Recording
+from store.types.result import Result, Verdict
+
+NO_MODEL = say("Recorded but not judged: no model may judge it yet.")
+
+
+def grade(
+    battery: Battery, recording: Recording, model: Model | None, age_years: float, prevalence: float
+) -> Result:
+    measurements = battery.measure(recording)
+    objection = model.objection(recording, measurements, age_years) if model else NO_MODEL
+    result = Result(
+        battery.key,
+        Verdict.UNGRADED,
+        objection or NO_MODEL,
+        counts=objection is None,
+        measures={
+            name: float(value) if isfinite(value) else None for name, value in measurements.summary.items()
+        },
+        settings={
+            "prevalence": prevalence,
+            "protocol_version": recording.protocol_version,
+            "feature_version": battery.feature_version,
+        },
+    )
+    if shortfall := _shortfall(battery, recording, measurements, result):
+        return shortfall
+    if model is None or objection:
+        return result
+    score = model.score(measurements)
+    if score >= model.threshold:
+        verdict, reason = Verdict.REFER, say("The eye movements show a sign that should be checked.")
+    else:
+        verdict, reason = Verdict.PASS, say("This test found no sign of a problem.")
+    return replace(
+        result,
+        verdict=verdict,
+        reason=reason,
+        grading=model.grading(score, prevalence),
+        settings=result.settings | {"threshold": model.threshold, "score": score},
+    )
+
+
+def _shortfall(
+    battery: Battery, recording: Recording, measurements: Measurements, result: Result
+) -> Result | None:
+    """The result where a model has nothing sound to judge."""
+    if measurements.unable and battery.vision_test:
+        # Tracked well and still unable is a finding, for which only an entitled model's test may refer.
+        return replace(result, verdict=Verdict.REFER, reason=measurements.unable) if result.counts else result
+    problem: Message | None = measurements.unable or measurements.problem
+    if problem is None and recording.abandoned:
+        problem = say("The test was not finished.")
+    if problem is None:
+        return None
+    blameless = recording.equipment_fault or recording.abandoned
+    return replace(
+        result, verdict=Verdict.RETEST, reason=problem, unable=battery.vision_test and not blameless
+    )
