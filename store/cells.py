@@ -11,14 +11,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import webencodings
+from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from store.types.messages import UserError
 
-Texts = np.ndarray[tuple[int, ...], np.dtypes.StringDType]
+Texts = NDArray[Any]  # of dtype TEXT, which NumPy's annotations do not yet follow through its functions
 TEXT = np.dtypes.StringDType()
 
 SEPARATORS = "\t;,|"
@@ -62,7 +64,7 @@ def read_grid(path: Path, expected: Collection[str], max_megabytes: int) -> Grid
         return _from_text(text, path.name, expected, limit)
     except (CalamineError, zipfile.BadZipFile, csv.Error) as error:
         raise UserError(
-            "{file} is damaged, locked or has a quotation mark left open; save it again as Excel or CSV UTF-8.",
+            "{file} is damaged, locked or has an unclosed quotation mark; save it again as Excel or CSV.",
             file=path.name,
         ) from error
 
@@ -119,7 +121,7 @@ def _from_text(text: str, name: str, expected: Collection[str], limit: int) -> G
 
 def _rectangle(rows: Iterator[list[str]], width: int, first_line: int, name: str) -> Texts:
     """Short rows are padded. A long one has shifted its values into the wrong columns."""
-    batches = [np.empty((0, width), dtype=TEXT)]
+    batches: list[Texts] = [np.empty((0, width), dtype=TEXT)]
     while batch := list(islice(rows, _BATCH_ROWS)):
         for index, row in enumerate(batch):
             if len(row) == width:

@@ -178,7 +178,7 @@ def _safe(value: object) -> object:
 
 def write_table(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """CSV in which None and NaN are empty, and no text can run as a formula."""
-    writer = csv.writer(file)
+    writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(_safe, header))
     writer.writerows(map(_safe, row) for row in rows)
 

@@ -1,0 +1,1 @@
+"""The measures of the amblyopia battery (Song et al. 2026)."""

@@ -1,0 +1,140 @@
+"""From an amblyopia recording to the rows that a model sees."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from scoring import quality
+from scoring.amblyopia import grating, pursuit, search
+from scoring.amblyopia.options import Options
+from scoring.amblyopia.viewing import Viewing, view
+from scoring.measurements import Measurements
+from scoring.signals import mean, median
+from store.types.arrays import Floats
+from store.types.messages import Message
+from store.types.recording import SKIPPED, Recording, Trial
+from store.types.screen import Point
+
+FEATURE_VERSION = 1
+ROUNDS = 6
+MIN_VALID_SHARE = 0.7
+MAX_TRIAL_NOISE_DEG = 0.2  # above the recording's limit, because one short trial gives a rough estimate
+MIN_KEPT_SHARE = 0.5  # of each task's trials
+AS_PUBLISHED = Options()
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    trials: int  # in all rounds together
+    feature_names: tuple[str, ...]
+    features: Callable[[Viewing], tuple[float, ...]]
+    attended: Callable[[Viewing], bool]
+
+
+TASKS = {
+    task.name: task
+    for task in (
+        Task("search", 8, search.SearchFeatures._fields, search.features, search.attended),
+        Task("grating", 72, grating.GratingFeatures._fields, grating.features, grating.attended),
+        Task("pursuit", 6, pursuit.PursuitFeatures._fields, pursuit.features, pursuit.attended),
+    )
+}
+NAMES = tuple(f"{task.name}.{name}" for task in TASKS.values() for name in task.feature_names)
+
+
+@dataclass(frozen=True)
+class ScoredTrial:
+    quality: quality.TrialQuality
+    tracked: bool
+    features: tuple[float, ...] | None  # None if the trial is left out: not tracked, or not attended to
+
+
+# A recording is scored again after every round, and its trials never change.
+_scored: WeakKeyDictionary[Trial, dict[tuple[Point, Options], ScoredTrial]] = WeakKeyDictionary()
+
+
+def score_trials(recording: Recording, task: str, options: Options = AS_PUBLISHED) -> list[ScoredTrial]:
+    """One for each of `recording.scored(task)`."""
+    setting = (recording.screen.half_span_deg, options)
+    results = []
+    for trial in recording.scored(task):
+        known = _scored.setdefault(trial, {})
+        if setting not in known:
+            known[setting] = _score(view(trial, *setting), TASKS[task])
+        results.append(known[setting])
+    return results
+
+
+def _score(viewing: Viewing, task: Task) -> ScoredTrial:
+    found = quality.trial_quality(viewing.unsmoothed, viewing.duration_s)
+    tracked = found.valid_share >= MIN_VALID_SHARE and found.precision_deg <= MAX_TRIAL_NOISE_DEG
+    kept = tracked and not viewing.trial.event(SKIPPED) and task.attended(viewing)
+    return ScoredTrial(found, tracked, task.features(viewing) if kept else None)
+
+
+def measure(recording: Recording, options: Options = AS_PUBLISHED) -> Measurements:
+    """A row for each grating, joined with search and pursuit trials in rotation.
+
+    Every task is then in every row, and can move the median over rows.
+    """
+    scored = {task: score_trials(recording, task, options) for task in TASKS}
+    kept = [_kept_features(scored[name], task) for name, task in TASKS.items()]
+    count = max(map(len, kept))
+    rows = np.hstack([_in_rotation(features, count) for features in kept])
+    overall = quality.overall(
+        recording, [trial.quality for trials in scored.values() for trial in trials], sum(map(len, kept))
+    )
+    poor = quality.tracking_problem(recording, overall, MIN_VALID_SHARE)
+    unable = not poor and (quality.failed_practice(recording) or any(map(_mostly_elsewhere, scored.values())))
+    return Measurements(
+        names=NAMES,
+        rows=rows,
+        row_eyes=(recording.seeing,) * count,
+        quality=overall,
+        summary=_summary(kept),
+        problem=poor or (quality.COULD_NOT_DO if unable else _shortfall(recording, scored)),
+        unable=quality.COULD_NOT_DO if unable else None,
+    )
+
+
+def _kept_features(trials: Sequence[ScoredTrial], task: Task) -> Floats:
+    kept = [trial.features for trial in trials if trial.features]
+    return np.array(kept, dtype=float).reshape(-1, len(task.feature_names))
+
+
+def _in_rotation(features: Floats, count: int) -> Floats:
+    if not len(features):
+        return np.full((count, features.shape[1]), np.nan)
+    return features[np.arange(count) % len(features)]
+
+
+def _summary(kept: Sequence[Floats]) -> dict[str, float]:
+    """Medians over trials, as in the paper. Most short trials have no small saccade, so rates are means."""
+    columns = (column for features in kept for column in features.T)
+    return {
+        name: (mean if name.endswith("_per_min") else median)(column)
+        for name, column in zip(NAMES, columns, strict=True)
+    }
+
+
+def _mostly_elsewhere(trials: Sequence[ScoredTrial]) -> bool:
+    """The tracker followed the eyes, and the eyes did not follow the task."""
+    ignored = sum(trial.tracked and not trial.features for trial in trials)
+    return ignored > (1 - MIN_KEPT_SHARE) * len(trials)
+
+
+def _shortfall(recording: Recording, scored: dict[str, list[ScoredTrial]]) -> Message | None:
+    """A recording that the stopping rule ended is whole if each round that it began is whole."""
+    begun = 1 + max((trial.round for trial in recording.scored()), default=0)
+    rounds = begun if recording.stopped_early else ROUNDS
+    if recording.abandoned or any(
+        len(scored[name]) < task.trials * rounds // ROUNDS for name, task in TASKS.items()
+    ):
+        return quality.INCOMPLETE
+    for trials in scored.values():
+        if sum(bool(trial.features) for trial in trials) < MIN_KEPT_SHARE * len(trials):
+            return quality.TOO_MUCH_LOST
+    return None

@@ -1,0 +1,149 @@
+"""The gaze table: what the kiosk exports and what `kiosk measure` reads."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from store.tables import Table, read_table, write_table
+from store.types.arrays import Floats, Ints
+from store.types.messages import UserError
+from store.types.recording import Track, Trial
+from store.types.sampling import better_eye, position_at, shown_at
+
+MAX_MEGABYTES = 400
+SLOWEST_RATE_HZ = 8
+MAX_LATE_SHARE = 0.05
+COLUMNS = (
+    "trial",
+    "time_s",
+    *("left_x_deg", "left_y_deg", "right_x_deg", "right_y_deg"),
+    *("target_x_deg", "target_y_deg"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class GazeTrial:
+    """Times are the file's own. With one pair of gaze columns, both eyes are the same track."""
+
+    label: int | str
+    left: Track
+    right: Track
+    target: Track  # NaN where there is no target
+
+
+def read_gaze_table(path: Path, *, needs_target: bool = False) -> list[GazeTrial]:
+    """The trials in the order in which they first appear."""
+    table = read_table(path, ("trial", "time_s", "x_deg", "y_deg", *COLUMNS[2:]), max_megabytes=MAX_MEGABYTES)
+    time_s = table.numbers("time_s")
+    left, right = _positions(table, "left_"), _positions(table, "right_")
+    if left is None and right is None:
+        table.require("x_deg")
+        left = right = _positions(table, "")
+    if needs_target:
+        table.require("target_x_deg")
+    target = _positions(table, "target_")
+    trials = []
+    for label, rows in _trial_rows(table, time_s).items():
+        left_track = _track(left, rows, time_s)
+        right_track = left_track if right is left else _track(right, rows, time_s)
+        trials.append(GazeTrial(label, *_own_rows(left_track, right_track), _track(target, rows, time_s)))
+    return trials
+
+
+def _own_rows(left: Track, right: Track) -> tuple[Track, Track]:
+    """Cameras that run apart give each eye its own rows, and the other eye's rows are no data loss."""
+    has_left, has_right = ~np.isnan(left.x_deg), ~np.isnan(right.x_deg)
+    take_turns = np.count_nonzero(has_left[:-1] & has_right[1:]) * 4 > np.count_nonzero(has_left | has_right)
+    if not take_turns or (has_left & has_right).any():
+        return left, right
+    return (
+        Track(left.time_s[has_left], left.x_deg[has_left], left.y_deg[has_left]),
+        Track(right.time_s[has_right], right.x_deg[has_right], right.y_deg[has_right]),
+    )
+
+
+def _positions(table: Table, prefix: str) -> tuple[Floats, Floats] | None:
+    if f"{prefix}x_deg" not in table and f"{prefix}y_deg" not in table:
+        return None
+    x_deg, y_deg = table.numbers(f"{prefix}x_deg"), table.numbers(f"{prefix}y_deg")
+    if np.count_nonzero(np.abs(x_deg) > 90) * 2 > np.count_nonzero(~np.isnan(x_deg)):
+        raise UserError(
+            "Most of {column} in {file} is beyond 90 degrees; give degrees from the screen's centre.",
+            column=f"{prefix}x_deg",
+            file=table.name,
+        )
+    return x_deg, y_deg
+
+
+def _track(positions: tuple[Floats, Floats] | None, rows: Ints, time_s: Floats) -> Track:
+    if positions is None:
+        nowhere = np.full(len(rows), np.nan)
+        return Track(time_s[rows], nowhere, nowhere)
+    return Track(time_s[rows], positions[0][rows], positions[1][rows])
+
+
+def _trial_rows(table: Table, time_s: Floats) -> dict[int | str, Ints]:
+    """Each trial's rows, in order of time. A row without a time is no sample."""
+    timed = np.flatnonzero(~np.isnan(time_s))
+    if not len(timed):
+        raise UserError("{file} has no rows with a time; check that it is the right file.", file=table.name)
+    if "trial" not in table:
+        blocks: dict[int | str, list[Ints]] = {1: [timed]}
+    else:
+        cells = table.column("trial") if len(timed) == len(table) else table.column("trial")[timed]
+        starts = np.flatnonzero(cells[1:] != cells[:-1]) + 1
+        blocks, label = {}, _label(cells[0])
+        for cell, rows in zip(cells[np.r_[0, starts]].tolist(), np.split(timed, starts), strict=True):
+            # Spreadsheets often name a trial on its first row alone.
+            label = _label(cell) if cell.strip() else label
+            blocks.setdefault(label, []).append(rows)
+    return {label: _in_order(table, np.concatenate(parts), time_s) for label, parts in blocks.items()}
+
+
+def _label(cell: str) -> int | str:
+    text = cell.strip()
+    whole, _, fraction = text.replace(",", ".").partition(".")
+    return int(whole) if whole.isdecimal() and len(whole) < 19 and not fraction.strip("0") else text
+
+
+def _in_order(table: Table, rows: Ints, time_s: Floats) -> Ints:
+    """Drop the odd repeated or late row. Many of them mean that trials have been mixed."""
+    if (np.diff(time_s[rows]) <= 0).all():
+        rows = rows[::-1]
+    times = time_s[rows]
+    rising = np.r_[True, times[1:] > np.maximum.accumulate(times)[:-1]]
+    if rising.mean() < 1 - MAX_LATE_SHARE:
+        raise UserError(
+            "Time stands still or runs backwards at line {line} of {file}; sort the rows by time, keep "
+            "all its decimals and give each trial its own name.",
+            line=int(table.lines[rows[np.argmin(rising)]]),
+            file=table.name,
+        )
+    rows = rows[rising]
+    if len(rows) > 1 and np.median(np.diff(time_s[rows[:1000]])) > 1 / SLOWEST_RATE_HZ:
+        raise UserError(
+            "{file} has fewer than {rate} samples a second; check that time_s is in seconds.",
+            file=table.name,
+            rate=SLOWEST_RATE_HZ,
+        )
+    return rows
+
+
+def write_gaze_table(file: TextIO, trials: Iterable[Trial]) -> None:
+    """A row for each sample of the better eye, with the other eye and the target at that time."""
+    write_table(file, (*COLUMNS, "task"), (row for trial in trials for row in _rows(trial)))
+
+
+def _rows(trial: Trial) -> Iterator[tuple[object, ...]]:
+    time_s = better_eye(trial.left, trial.right).time_s
+    positions = (
+        position_at(trial.left, time_s),
+        position_at(trial.right, time_s),
+        shown_at(trial.target, time_s),
+    )
+    columns = [np.round(axis, 4) for points in positions for axis in (points.real, points.imag)]
+    for values in np.column_stack([np.round(time_s, 6), *columns]).tolist():
+        yield trial.number, *values, trial.task
