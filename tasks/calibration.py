@@ -8,7 +8,7 @@ from itertools import pairwise
 from store.types.messages import say
 from store.types.scene import CENTRE, WHITE, Ask, Dot, Item, Scene
 from store.types.screen import Point
-from tasks.common import follow
+from tasks.common import follow, glide
 from tasks.script import Briefing, Now, Script, hold
 from tasks.seating import Needs
 
@@ -47,10 +47,5 @@ def _visit(now: Now, shares: Sequence[Point], needs: Needs, hold_s: float) -> Sc
     yield from hold(now, Scene(_bullseye(points[0]), Ask.LOOK, points[0]), FINDING_S + hold_s)
     for start, end in pairwise(points):
         duration_s = math.dist(start, end) / GLIDE_DEG_PER_S
-        yield from follow(now, _bullseye, partial(_glide, start, end, duration_s), duration_s)
+        yield from follow(now, _bullseye, partial(glide, start, end, duration_s), duration_s)
         yield from hold(now, Scene(_bullseye(end), Ask.LOOK, end), hold_s)
-
-
-def _glide(start: Point, end: Point, duration_s: float, time_s: float) -> Point:
-    share = (1 - math.cos(math.pi * time_s / duration_s)) / 2
-    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])

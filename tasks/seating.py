@@ -35,7 +35,6 @@ def seat(screen: Screen, needs: Needs) -> Screen:
 
 def _farthest_cm(screen: Screen, needs: Needs) -> float:
     """The markers fill the corners, so the rectangle passes either between them or below them."""
-    corner_cm = 0.2 * screen.height_cm
 
     def fitting(side_margin_cm: float, top_margin_cm: float) -> float:
         return min(
@@ -43,4 +42,4 @@ def _farthest_cm(screen: Screen, needs: Needs) -> float:
             (screen.height_cm / 2 - top_margin_cm) / math.tan(math.radians(needs.half_height_deg)),
         )
 
-    return max(fitting(corner_cm, 0), fitting(0, corner_cm))
+    return max(fitting(screen.marker_corner_cm, 0), fitting(0, screen.marker_corner_cm))

@@ -50,7 +50,7 @@ def trial(rng: Random, cross_s: float = CROSS_S, moving_s: float = MOVING_S) -> 
 
 def _phase_rad(rng: Random) -> float:
     """Away from the turning points, where the dot would start too slowly for an onset to be timed."""
-    return rng.choice((0.0, math.pi)) + rng.uniform(-math.pi / 3, math.pi / 3)
+    return rng.choice((0.0, math.pi)) + rng.uniform(-math.pi / 6, math.pi / 6)
 
 
 def _dot(at: Point) -> tuple[Item, ...]:

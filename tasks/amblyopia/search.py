@@ -10,7 +10,7 @@ from store.types.scene import CENTRE, WHITE, Ask, Dot, Picture, Scene, Words
 from tasks.common import answered, await_key
 from tasks.script import Briefing, Now, PlannedTrial, Script, hold
 
-ANIMALS = ("panda", "cat", "frog", "pig", "lion", "rabbit", "owl", "monkey")
+ANIMALS = ("panda", "cat", "frog", "elephant", "lion", "rabbit", "owl", "monkey")
 COUNTS = (3, 4, 4, 5, 5, 6, 6, 7)  # one for each trial, so that every child counts as many
 KINDS_IN_ARRAY = 5
 PICTURE_DEG = 2.8
@@ -26,7 +26,7 @@ BRIEFING = Briefing(
         (
             *(
                 Picture((4.0 * place - 10, 0.0), 3.6, name)
-                for place, name in enumerate(("panda", "frog", "panda", "pig"))
+                for place, name in enumerate(("panda", "frog", "panda", "elephant"))
             ),
             Words((-10.0, -3.0), 1.5, "1"),
             Words((-2.0, -3.0), 1.5, "2"),

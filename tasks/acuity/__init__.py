@@ -1,0 +1,1 @@
+"""Letter acuity, which needs no headset."""

@@ -1,0 +1,1 @@
+"""The attention battery: prosaccades, antisaccades and delayed saccades."""
