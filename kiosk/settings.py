@@ -13,10 +13,10 @@ from kiosk import batteries
 from kiosk.engine.acuity import AcuitySettings
 from kiosk.engine.red_flags import RedFlagSettings
 from kiosk.home import data_folder
-from kiosk.i18n import LANGUAGES, SLIP_LANGUAGES, _
+from kiosk.i18n import LANGUAGES, SLIP_LANGUAGES
 from store.settings import DaySettings
 from store.sync.settings import SyncSettings
-from store.types.messages import UserError
+from store.types.messages import Message, UserError
 from tasks.settings import DisplaySettings
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def _section(section: Any, table: dict[str, Any], name: str) -> Any:
         try:
             section = replace(section, **{key: converted})
         except UserError as error:
-            raise _wrong(f"{name}.{key}", _(error.message)) from None
+            raise _wrong(f"{name}.{key}", error.message) from None
     return section
 
 
@@ -123,7 +123,7 @@ def _convert(value: object, kind: Any, key: str) -> Any:
         raise _wrong(key, f"{str(error).replace('`', '')}.") from None
 
 
-def _wrong(key: str, cause: str) -> UserError:
+def _wrong(key: str, cause: str | Message) -> UserError:
     return UserError("In kiosk.toml, {key} is wrong: {cause}", key=key, cause=cause)
 
 

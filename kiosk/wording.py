@@ -88,10 +88,5 @@ def percent_range(estimate: Estimate) -> str:
 
 def _percent(share: float) -> str:
     """Never rounded up to 100, which would promise certainty."""
-    return (
-        f"{min(100 * share, 99.99):.2f}"
-        if share > 0.99
-        else f"{100 * share:.0f}"
-        if share >= 0.1
-        else f"{100 * share:.1f}"
-    )
+    decimals = 2 if share > 0.99 else 0 if share >= 0.1 else 1
+    return f"{min(100 * share, 99.99):.{decimals}f}"

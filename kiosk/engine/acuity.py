@@ -17,7 +17,7 @@ ADULT_YEARS = 18
 
 
 def read_chart(text: str) -> float:
-    """LogMAR from a fraction such as 20/40 or 6/12. A bare 0.3 could be decimal or logMAR, so it is refused."""
+    """LogMAR from 20/40 or 6/12. A bare 0.3 could be decimal or logMAR, so it is refused."""
     number = r"\s*(\d+(?:[.,]\d+)?)\s*"
     if match := re.fullmatch(f"{number}/{number}", text):
         distance, size = (float(part.replace(",", ".")) for part in match.groups())

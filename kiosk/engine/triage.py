@@ -16,7 +16,7 @@ def headline(results: Iterable[Result]) -> Verdict:
 
 
 def after_second_try(result: Result, earlier: Result | None) -> Result:
-    """Someone who twice could not do a vision test, on working equipment, may not see well enough to do it."""
+    """Someone who twice could not do a vision test, on working equipment, may not see it well enough."""
     if result.counts and result.unable and earlier is not None and earlier.unable:
         return replace(result, verdict=Verdict.REFER, reason=say("The test could not be done in two tries."))
     return result

@@ -132,7 +132,7 @@ class Screening:
             self.store.sessions.add_trial(self._session.id, update)
 
     def conclude(self, battery: Battery, *, gave_up: bool = False) -> Result:
-        """Grade the session as stored. `gave_up` says that it was stopped because the person could not do it."""
+        """Grade the session as stored. `gave_up`: it was stopped because the person could not do it."""
         assert self._session
         recording = self.store.sessions.recording(self._session.id)
         if gave_up:

@@ -10,13 +10,13 @@ class Message:
     """An English `str.format` template, which is also its key in the translations, and its values."""
 
     template: str
-    values: dict[str, Value] = field(default_factory=dict)
+    values: "dict[str, Value | Message]" = field(default_factory=dict)
 
     def __str__(self) -> str:
         return self.template.format(**self.values)
 
 
-def say(template: str, /, **values: Value) -> Message:
+def say(template: str, /, **values: Value | Message) -> Message:
     """Mark a literal for translation. Users' own text goes in `values`, never in the template."""
     return Message(template, values)
 
@@ -24,7 +24,7 @@ def say(template: str, /, **values: Value) -> Message:
 class UserError(Exception):
     """A failure that the user can mend: one plain sentence with the cause and what to do."""
 
-    def __init__(self, template: str, /, **values: Value) -> None:
+    def __init__(self, template: str, /, **values: Value | Message) -> None:
         super().__init__(template)
         self.message = Message(template, values)
 
