@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 import msgspec
 import webencodings
 
+from device.settings import HeadsetSettings
 from kiosk import batteries
 from kiosk.engine.acuity import AcuitySettings
 from kiosk.engine.red_flags import RedFlagSettings
@@ -55,6 +56,7 @@ class Settings:
     prevalence_percent: dict[str, float] = field(default_factory=dict)
     acuity: AcuitySettings = field(default_factory=AcuitySettings)
     red_flags: RedFlagSettings = field(default_factory=RedFlagSettings)
+    headset: HeadsetSettings = field(default_factory=HeadsetSettings)
     display: DisplaySettings = field(default_factory=DisplaySettings)
     day: DaySettings = field(default_factory=DaySettings)
     sync: SyncSettings = field(default_factory=SyncSettings)

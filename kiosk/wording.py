@@ -1,7 +1,10 @@
 """The words for verdicts and figures, shared by screens, slips and commands."""
 
+from collections.abc import Sequence
+
 from kiosk.engine import registry
 from kiosk.engine.acuity import snellen
+from kiosk.engine.triage import headline
 from kiosk.i18n import _
 from store.types.messages import say
 from store.types.result import ACUITY, RED_FLAGS, Estimate, Evidence, Result, Verdict
@@ -50,6 +53,12 @@ def finding(result: Result) -> str:
     return " ".join([*lines, _(result.reason)])
 
 
+def headline_figures(results: Sequence[Result]) -> list[list[str]]:
+    """Predictive values for each model whose verdict is the headline: none for a referral on other grounds."""
+    verdict = headline(results)
+    return [predictive_values(result) for result in results if result.grading and result.verdict is verdict]
+
+
 def predictive_values(result: Result) -> list[str]:
     """What the model's verdict means at the local prevalence. Empty where no model gave the verdict."""
     grading = result.grading
@@ -83,10 +92,10 @@ def one_in(share: float) -> int:
 
 
 def percent_range(estimate: Estimate) -> str:
-    return f"{_percent(estimate.value)}% ({_percent(estimate.low)}-{_percent(estimate.high)})"
+    return f"{percent(estimate.value)}% ({percent(estimate.low)}-{percent(estimate.high)})"
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     """Never rounded up to 100, which would promise certainty."""
     decimals = 2 if share > 0.99 else 0 if share >= 0.1 else 1
     return f"{min(100 * share, 99.99):.{decimals}f}"

@@ -51,6 +51,7 @@ class PlannedTrial:
     practice: bool = False
     round: int = 0
     briefing: Briefing | None = None  # comes before the trial
+    gate: bool = False  # a check that must be passed: skipping it counts as being unable
     on_skip: Scene | None = None  # shown briefly if the operator skips the trial
 
 

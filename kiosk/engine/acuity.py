@@ -18,6 +18,8 @@ ADULT_YEARS = 18
 
 def read_chart(text: str) -> float:
     """LogMAR from 20/40 or 6/12. A bare 0.3 could be decimal or logMAR, so it is refused."""
+    if text.strip() == "0":  # not even the top line
+        return WORST_LOGMAR
     number = r"\s*(\d+(?:[.,]\d+)?)\s*"
     if match := re.fullmatch(f"{number}/{number}", text):
         distance, size = (float(part.replace(",", ".")) for part in match.groups())
@@ -45,7 +47,8 @@ class AcuitySettings:
 
     def __post_init__(self) -> None:
         for line in (self.age_3, self.age_4_to_5, self.from_age_6, self.adults):
-            read_chart(line)
+            if not 0 <= read_chart(line) <= 1:
+                raise UserError("It must be from {low} to {high}.", low="20/20", high="20/200")
         if not 1 <= self.lines_between_eyes <= 5:
             raise UserError("It must be from {low} to {high}.", low=1, high=5)
 

@@ -42,6 +42,7 @@ class Question:
 class Battery:
     key: str
     title: Message  # on the slip too, so it names what was tested and never a disease
+    condition: Message  # what the hospital diagnoses, for its screens alone
     protocol_version: int
     feature_version: int
     prevalence: float  # unless the programme sets its own
@@ -57,5 +58,9 @@ class Battery:
     recipe: "Recipe"
     analyses: "Callable[[Study], list[Section]] | None" = None  # its own part of the model report
     simulated_rate_hz: float = 30.0  # of the simulated eye cameras, and so of the shipped model
+    needs_sound: bool = False
     vision_test: bool = True  # being unable to do it, twice, is a reason to refer
     confidential: bool = False  # its result is for the guardian alone, and on no list
+
+    def suits_age(self, age_years: float) -> bool:
+        return self.ages_years[0] <= int(age_years) <= self.ages_years[1]

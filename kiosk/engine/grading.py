@@ -10,6 +10,7 @@ from store.types.messages import Message, say
 from store.types.recording import Recording
 from store.types.result import Result, Verdict
 
+NOT_FINISHED = say("The test was not finished.")
 NO_MODEL = say("Recorded but not judged: no model may judge it yet.")
 
 
@@ -59,7 +60,7 @@ def _shortfall(
         return replace(result, verdict=Verdict.REFER, reason=measurements.unable) if result.counts else result
     problem: Message | None = measurements.unable or measurements.problem
     if problem is None and recording.abandoned:
-        problem = say("The test was not finished.")
+        problem = NOT_FINISHED
     if problem is None:
         return None
     blameless = recording.equipment_fault or recording.abandoned

@@ -8,8 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from device.tracker import Tracker
-from kiosk.engine.displays import Display
+from kiosk.engine.rig import Rig
 from store.types.keys import ANSWER_KEYS, Control
 from store.types.messages import Message
 from store.types.recording import Event, Track
@@ -47,8 +46,8 @@ class Operator:
 
 
 class Loop:
-    def __init__(self, display: Display, tracker: Tracker | None, operator: Operator | None = None) -> None:
-        self.display, self.tracker, self.operator = display, tracker, operator
+    def __init__(self, rig: Rig, operator: Operator | None = None) -> None:
+        self._rig, self._operator = rig, operator
         self._tracked: deque[bool] = deque(maxlen=GLIMPSES_JUDGED)
         self._glimpse_due_s = -np.inf
 
@@ -56,7 +55,7 @@ class Loop:
         self, script: Callable[[Now], Script], controls: Sequence[Control], *, heed_faults: bool = True
     ) -> Played:
         """Play to the script's end, or until one of `controls` is pressed or the equipment fails."""
-        display, tracker, operator = self.display, self.tracker, self.operator
+        display, tracker, operator = self._rig.display, self._rig.tracker, self._operator
         flips_s: list[float] = []
         targets: list[Point] = []
         events: list[Event] = []

@@ -46,6 +46,7 @@ def symptoms(settings: RedFlagSettings) -> tuple[Flag, ...]:
 def judge(found: Collection[Flag]) -> Result:
     """The reason names the gravest finding. All of them are kept as measures."""
     if not found:
-        return Result(RED_FLAGS, Verdict.PASS, say("No warning sign was reported or seen."))
+        # Questions alone must never make the headline a pass.
+        return Result(RED_FLAGS, Verdict.PASS, say("No warning sign was reported or seen."), counts=False)
     gravest = min(found, key=lambda flag: flag.verdict is not Verdict.URGENT)
     return Result(RED_FLAGS, gravest.verdict, gravest.text, measures={flag.key: 1.0 for flag in found})

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from device.simulated.direct import DirectTracker
 from device.tracker import Tracker
 from kiosk.engine.displays import Display, Rehearsal
-from kiosk.i18n import _
-from store.types.messages import Message
+from store.types.messages import Message, say
 from store.types.recording import Eye
 from store.types.scene import Scene, Words
 from tasks.script import Now, Script, Step
@@ -55,11 +54,10 @@ class Rig:
         if not self.shares_screen:
             return scene
         screen = self.display.screen
-        keys = _("(Enter: go on. N: skip ahead.)") if self.simulated else _("(Enter: go on. Esc: pause.)")
         caption = Words(
             (0.0, screen.cm_to_deg(-CAPTION_DROP_SHARE * screen.height_cm)),
             screen.cm_to_deg(CAPTION_HEIGHT_SHARE * screen.height_cm),
-            f"{_(text)} {keys}",
+            say("{instruction} (Enter: go on. Esc: pause.)", instruction=text),
         )
         return scene._replace(items=(*scene.items, caption))
 

@@ -44,7 +44,7 @@ def rehearse(
     screen = recording.screen
     tracker: Tracker
     if cameras:
-        from device.headset import open_rendered
+        from device.simulated.rendered import open_rendered
 
         tracker = open_rendered(person, screen, live=False, rate_hz=battery.simulated_rate_hz)
     else:

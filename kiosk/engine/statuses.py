@@ -6,6 +6,7 @@ from store.types.recording import Eye
 from store.types.screen import Screen
 
 CALIBRATING = Status(Phase.CALIBRATION, say("Calibration"), say('Say: "Follow the dot with your eyes."'))
+SEATING = Status(Phase.BRIEFING, say("Headset fit"), say("Follow the advice on the screen."), waiting=True)
 VALIDATING = Status(Phase.CALIBRATION, say("Checking the headset"), CALIBRATING.instruction)
 PAUSED = Status(
     Phase.PAUSED,

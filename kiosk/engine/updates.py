@@ -21,6 +21,7 @@ class Job:
     seeing: Eye
     stand_in: Person | None = None  # in practice
     so_far: Recording | None = None  # to resume
+    rendered: bool = True  # the stand-in's gaze comes through camera frames
 
 
 class Phase(Enum):
@@ -47,7 +48,8 @@ class Live:
     scene: Scene
     gaze: Point | None
     tracked_share: float  # of the last few seconds
-    headset: HeadsetView | None
+    headset: HeadsetView | None  # while it is being fitted
+    markers_on_show: bool
     trials_done: int
     trials_planned: int
 

@@ -7,9 +7,9 @@ from math import log10
 from random import Random
 
 from device.simulated.person import Person as SimulatedPerson
-from kiosk.engine import acuity, red_flags, registry
+from kiosk.engine import acuity, equipment, red_flags, registry
 from kiosk.engine.battery import Battery, Kind
-from kiosk.engine.grading import grade
+from kiosk.engine.grading import NOT_FINISHED, grade
 from kiosk.engine.models import model_for
 from kiosk.engine.triage import FAILURES_THAT_BLAME_EQUIPMENT, after_second_try, equipment_suspect
 from kiosk.engine.updates import Header, Update
@@ -21,6 +21,15 @@ from store.types.recording import Eye, Recording, Trial
 from store.types.result import ACUITY, RED_FLAGS, Result, Verdict
 
 LOW_ACUITY_LOGMAR = log10(36 / 6)
+# Answers that the visit has before any battery asks for them.
+KNOWN_ALREADY = {
+    "one_eye",
+    "deaf",
+    "glasses_missing",
+    "low_acuity",
+    *(sign.key for sign in red_flags.TORCH_SIGNS),
+}
+PRACTICE_BATTERY, PRACTICE_KIND = "practice_battery", "practice_kind"
 PRACTICE_MIX = {Kind.TYPICAL: 7, Kind.AFFECTED: 2, Kind.RESTLESS: 1}
 
 
@@ -34,8 +43,8 @@ def confidential(result: Result) -> bool:
 
 
 class Screening:
-    def __init__(self, store: Store, visit: Visit, settings: Settings, headset: str = "") -> None:
-        self.store, self.settings, self._headset = store, settings, headset
+    def __init__(self, store: Store, visit: Visit, settings: Settings) -> None:
+        self.store, self.settings, self._equipment = store, settings, equipment.load()
         self.visit = store.visits.get(visit.id)
         self.person = store.people.get(visit.person_id)
         self._session: Session | None = None
@@ -63,36 +72,58 @@ class Screening:
             self.answer(signs | {"one_eye": self.person.seeing is not Eye.BOTH, "deaf": self.person.deaf})
             self.store.results.add(self.visit.id, red_flags.judge(found))
 
-    def note_acuity(self, logmar: Mapping[str, float | None]) -> None:
-        measured = [value for value in logmar.values() if value is not None]
+    def note_acuity(self, logmar: Mapping[str, float | None], *, put_off: bool = False) -> None:
+        """`put_off`: an eye that is missing was left for want of time or equipment, not of ability."""
         result = acuity.judge(logmar, self.visit.age_years, self.settings.acuity)
+        result = after_second_try(
+            replace(result, unable=result.unable and not put_off), self._earlier(ACUITY)
+        )
+        measured = [value for value in logmar.values() if value is not None]
         with self.store.atomic():
             if measured:
                 self.answer({"low_acuity": min(measured) > LOW_ACUITY_LOGMAR + acuity.CHART_ROUNDING_LOGMAR})
-            self.store.results.add(self.visit.id, after_second_try(result, self._earlier(ACUITY)))
-
-    def put_off(self, test: str, reason: Message) -> None:
-        """A test that was due and did not happen, through no fault of the person's."""
-        self.store.results.add(self.visit.id, Result(test, Verdict.RETEST, reason))
+            self.store.results.add(self.visit.id, result)
 
     def skip(self, battery: Battery, reason: Message) -> None:
         self.store.results.add(self.visit.id, Result(battery.key, Verdict.SKIPPED, reason, counts=False))
 
     def of_age(self) -> list[Battery]:
-        age = int(self.visit.age_years)
+        return [each for each in registry.batteries().values() if each.suits_age(self.visit.age_years)]
+
+    def due(self) -> list[Battery]:
+        """The batteries that the kiosk starts by itself. The operator can add any other."""
         return [
-            each for each in registry.batteries().values() if each.ages_years[0] <= age <= each.ages_years[1]
+            each
+            for each in self.of_age()
+            if self._open_session(each) or (self.result(each.key) is None and self._offered(each))
         ]
 
-    def offered(self, battery: Battery) -> bool:
+    def open_tests(self) -> list[str]:
+        """What may still be run. A verdict once reached stands: nobody tests on until they get a pass."""
+        settled = {
+            each.test for each in self.results if each.verdict not in (Verdict.RETEST, Verdict.SKIPPED)
+        }
+        tests = [] if self.urgent else [ACUITY, *(battery.key for battery in self.of_age())]
+        return [test for test in tests if test not in settled]
+
+    def _offered(self, battery: Battery) -> bool:
         """Draw whether this person wears the headset, and keep the chance, by which training weights them."""
+        if chosen := self.visit.answers.get(PRACTICE_BATTERY):
+            return chosen == battery.key
+        if battery.confidential or not (
+            self.store.practice or self._equipment.has_headset(self.settings.headset)
+        ):
+            return False
         sight = self.result(ACUITY)
-        certain = self.store.practice or model_for(battery, self.store.practice) is not None
-        certain |= sight is not None and sight.verdict is Verdict.REFER
+        certain = model_for(battery, self.store.practice) or (sight and sight.verdict is Verdict.REFER)
         chance = 1.0 if certain else self.settings.programme.headset_share_percent / 100
         self.visit = self.store.visits.set_chance(self.visit.id, battery.key, chance)
         # Seeded by the visit, so that resuming it does not draw again.
         return Random(f"{self.visit.id}/{battery.key}").random() < chance
+
+    def ask_again(self, battery: Battery) -> None:
+        """Forget the battery's own answers, so that a wrong one can be put right."""
+        self.answer({each.key: None for each in battery.questions if each.key not in KNOWN_ALREADY})
 
     def unsuitable(self, battery: Battery) -> Message | None:
         """Why the battery does not suit this person, by the answers so far."""
@@ -107,7 +138,7 @@ class Screening:
             return None
         rng = Random(self.person.id)
         kind = (
-            self.visit.answers.get("practice_kind")
+            self.visit.answers.get(PRACTICE_KIND)
             or rng.choices(list(PRACTICE_MIX), list(PRACTICE_MIX.values()))[0]
         )
         return battery.simulate(
@@ -116,16 +147,19 @@ class Screening:
 
     def unfinished(self, battery: Battery) -> Recording | None:
         """The recording to resume, if one was cut off. `keep` adds to it, or else starts another."""
-        sessions = self.store.sessions.of(self.visit.id)
-        self._session = next(
-            (each for each in sessions if each.battery == battery.key and not each.finished), None
-        )
+        self._session = self._open_session(battery)
         return self.store.sessions.recording(self._session.id) if self._session else None
+
+    def _open_session(self, battery: Battery) -> Session | None:
+        sessions = self.store.sessions.of(self.visit.id)
+        return next((each for each in sessions if each.battery == battery.key and not each.finished), None)
 
     def keep(self, update: Update) -> None:
         """Commit what the run loop reports, as it comes."""
         if isinstance(update, Header) and self._session is None:
-            self._session = self.store.sessions.begin(self.visit.id, update.recording, self._headset)
+            self._session = self.store.sessions.begin(
+                self.visit.id, update.recording, self._equipment.headset_name
+            )
         elif isinstance(update, Header) and self._session:
             self.store.sessions.update(self._session.id, update.recording)
         elif isinstance(update, Trial) and self._session:
@@ -133,11 +167,13 @@ class Screening:
 
     def conclude(self, battery: Battery, *, gave_up: bool = False) -> Result:
         """Grade the session as stored. `gave_up`: it was stopped because the person could not do it."""
-        assert self._session
+        model = model_for(battery, self.store.practice)
+        if self._session is None:  # the window or the cameras never opened
+            result = Result(battery.key, Verdict.RETEST, NOT_FINISHED, counts=model is not None)
+            return self.store.results.add(self.visit.id, result).result
         recording = self.store.sessions.recording(self._session.id)
         if gave_up:
             recording = replace(recording, abandoned=False)
-        model = model_for(battery, recording.simulated)
         result = grade(battery, recording, model, self.visit.age_years, self.settings.prevalence(battery))
         if result.unable and self.equipment_suspect(failing_now=True):
             result, recording = replace(result, unable=False), replace(recording, equipment_fault=True)

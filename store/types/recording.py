@@ -50,6 +50,7 @@ ANSWER = "answer"  # value: the key
 CORRECT = "correct"  # value: whether that answer was right
 UNABLE = "unable"  # a practice trial showed that the person cannot do this task
 SKIPPED = "skipped"  # the operator cut the trial short
+SLIPPED = "slipped"  # the headset may have moved before this trial, which is to be played again
 STEADY_FROM = "steady_from"  # a fixation cross appears, against which slip can be judged...
 STEADY_UNTIL = "steady_until"  # ...until here
 
@@ -94,6 +95,7 @@ class EyeCalibration:
 class Calibration:
     eyes: tuple[EyeCalibration, ...]
     advice: Message | None = None  # what to mend, when an eye was not accepted
+    slipped: bool = False  # a validation found that the headset had moved
 
     @property
     def good_eyes(self) -> tuple[Eye, ...]:
@@ -117,7 +119,11 @@ class Recording:
     equipment_fault: bool = False  # a camera or the display failed at some point
 
     def scored(self, task: str | None = None) -> list[Trial]:
-        return [trial for trial in self.trials if not trial.practice and task in (None, trial.task)]
+        return [
+            trial
+            for trial in self.trials
+            if task in (None, trial.task) and not trial.practice and not trial.event(SLIPPED)
+        ]
 
     @property
     def task_time_s(self) -> float:

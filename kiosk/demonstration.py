@@ -1,0 +1,101 @@
+"""The work behind `kiosk demo`."""
+
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from kiosk import settings, wording
+from kiosk.engine import registry, simulation
+from kiosk.engine.battery import Kind
+from kiosk.engine.grading import grade
+from kiosk.engine.models import model_for
+from kiosk.engine.updates import Job, Update
+from kiosk.i18n import _, set_language
+from kiosk.output import print_json
+from kiosk.reports.slip import Slip, as_html, as_text, compose
+from store.records import Person, Visit
+from store.types.recording import Recording, Trial
+from store.types.result import Evidence, Result
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    recording: Recording
+    result: Result
+    slip: Slip
+
+
+def run(key: str, kind: Kind, seed: int, *, headless: bool, cameras: bool, full: bool) -> Demonstration:
+    chosen = settings.load()
+    language = chosen.programme.language
+    set_language(language)
+    battery = registry.battery(key)
+    stand_in, recording = battery.simulate(kind, seed, 0), simulation.blank(battery, seed)
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        planned = len(battery.plan(recording.seed, recording.screen, recording.seeing))
+        bar = progress.add_task(wording.test_title(key), total=planned)
+
+        def tell(update: Update) -> None:
+            if isinstance(update, Trial):
+                progress.update(bar, completed=update.number + 1)
+
+        if headless:
+            recording = simulation.rehearse(battery, stand_in, recording, tell, cameras=cameras)
+        else:
+            from kiosk.engine import runner
+
+            job = Job(
+                key, chosen, language, stand_in.age_years, recording.seeing, stand_in, recording, cameras
+            )
+            recording = runner.run(job, tell)
+
+    model = model_for(battery, simulated=True)
+    result = grade(battery, recording, model, stand_in.age_years, chosen.prevalence(battery))
+    person = Person(_("Simulated person"), code=f"DEMO-{seed}")
+    visit = Visit(
+        person_id=person.id,
+        day=date.today(),
+        number=0,
+        age_years=stand_in.age_years,
+        operator="",
+        site=chosen.programme.site,
+    )
+    slip = compose(
+        person, visit, [result], chosen.programme, chosen.programme.slip_language or language, practice=True
+    )
+    return Demonstration(recording, result, slip)
+
+
+def save_slip(shown: Demonstration, path: Path) -> None:
+    render = as_html if path.suffix.lower() in (".html", ".htm") else as_text
+    path.write_text(render(shown.slip), encoding="utf-8")
+
+
+def print_slip(shown: Demonstration) -> None:
+    typer.echo(as_text(shown.slip))
+
+
+def print_figures(shown: Demonstration) -> None:
+    result, grading = shown.result, shown.result.grading
+    estimates = {name: getattr(grading, name, None) for name in ("sensitivity", "specificity", "ppv", "npv")}
+    print_json(
+        {
+            "battery": result.test,
+            "verdict": result.verdict,
+            "reason": str(result.reason),
+            "probability": grading and grading.probability,
+            "prevalence": result.settings["prevalence"],
+            **{name: each and each.value for name, each in estimates.items()},
+            "intervals": {name: each and (each.low, each.high) for name, each in estimates.items()},
+            "evidence": grading.evidence if grading else Evidence.SIMULATED,
+            "model": grading and grading.model_id,
+            "task_time_s": shown.recording.task_time_s,
+            "stopped_early": shown.recording.stopped_early,
+            "measures": result.measures,
+        }
+    )
