@@ -57,7 +57,7 @@ def _adult(
         right=EyeTraits(lot.lasting.gauss(0, 0.06), right, lot.around(0.05, 0.25)),
         sensitivity_db=2.0 * lot.normal() - 0.5 * decades_past_50,
         latency_s=lot.around(0.245 * slowness, 0.05),
-        tracking_delay_s=lot.around(0.1 * slowness * slowing, 0.12),
+        tracking_delay_s=lot.around(0.088 * slowness * slowing, 0.12),
         catch_up_deg=lot.around(1.0, 0.2),
         pursuit_gain=1 - lot.around(0.08, 0.3),
         saccade_scatter=lot.around(0.07, 0.2),
