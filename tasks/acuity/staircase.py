@@ -9,9 +9,10 @@ LAPSES = 0.05  # the share of plainly seen letters that are still answered wrong
 SPREAD_LOGMAR = 0.055  # the logistic's scale; it is as steep as a normal curve with an SD of 0.09
 THRESHOLDS_LOGMAR = np.linspace(-0.4, 1.4, 181)
 BEYOND_LOGMAR = 0.1  # an eye that cannot read the largest letter is given one line more
-LARGEST_STEP_DOWN_LOGMAR = 0.2  # so that a child begins with a few easy letters
-SURE_SD_LOGMAR = 0.037
-FEWEST_LETTERS, MOST_LETTERS = 12, 32
+ABOVE_LOGMAR = 0.02  # since guesses blur the answers below the threshold, those just above it say most
+LARGEST_STEP_DOWN_LOGMAR = 0.3  # so that a child begins with a few easy letters
+WITHIN_LOGMAR, SURE_SHARE = 0.1, 0.97  # it stops once this sure of being this close
+FEWEST_LETTERS, MOST_LETTERS = 14, 28
 
 
 class Staircase:
@@ -31,7 +32,7 @@ class Staircase:
 
     @property
     def finished(self) -> bool:
-        sure = self._belief @ (self._reportable - self.logmar) ** 2 <= SURE_SD_LOGMAR**2
+        sure = self._belief @ (np.abs(self._reportable - self.logmar) <= WITHIN_LOGMAR) >= SURE_SHARE
         return self._letters >= (FEWEST_LETTERS if sure else MOST_LETTERS)
 
     def record(self, correct: bool) -> None:
@@ -41,5 +42,5 @@ class Staircase:
         self._belief *= right if correct else 1 - right
         self._belief /= self._belief.sum()
         self._letters += 1
-        wanted_logmar = max(self.logmar, self.size_logmar - LARGEST_STEP_DOWN_LOGMAR)
+        wanted_logmar = max(self.logmar + ABOVE_LOGMAR, self.size_logmar - LARGEST_STEP_DOWN_LOGMAR)
         self.size_logmar = min(self._sizes_logmar, key=lambda size: abs(size - wanted_logmar))

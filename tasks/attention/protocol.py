@@ -29,7 +29,7 @@ def plan(seed: int, screen: Screen, seeing: Eye) -> list[PlannedTrial]:
     planned = []
     for task, (_, briefing) in TASKS.items():
         if task == "delayed":
-            check = PlannedTrial(task, partial(hearing.check, rng.getrandbits(32)))
+            check = PlannedTrial(task, partial(hearing.check, rng.getrandbits(32)), gate=True)
             planned += introduction(briefings.HEARING, check)
         # Practice goes from near to far, on alternate sides.
         first_side = rng.choice((-1, 1))

@@ -15,6 +15,7 @@ from store.types.messages import Message
 from store.types.scene import Blob, Box, Cross, Dot, Gabor, Item, Marker, Optotype, Picture, Scene, Words
 from store.types.screen import Screen
 from tasks.drawing.artwork import pictures
+from tasks.drawing.lettering import set_type
 from tasks.drawing.opengl import Brush, Rectangle, Texture
 from tasks.letters import CROWDED_STROKES, stroke_deg
 
@@ -88,31 +89,15 @@ class Renderer:
                     (*at, half_deg, half_deg), background=background, letter=letter
                 )
             case Words(text=text):
-                self._label(
-                    item._replace(text=text if isinstance(text, str) else self._translate(text))
-                ).draw()
+                text = text if isinstance(text, str) else self._translate(text)
+                self._label(item._replace(text=text)).draw()
                 self._begin_quads()
             case _:
                 assert_never(item)
 
     def _set_type(self, words: Words) -> Label:
-        screen = self.screen
-        x_px, y_px = (screen.deg_to_cm(angle_deg) * screen.px_per_cm for angle_deg in words.at)
         red, green, blue = map(self._level, words.colour)
-        return Label(
-            str(words.text),
-            x=round(screen.width_px / 2 + x_px),
-            y=round(screen.height_px / 2 + y_px),
-            anchor_x="center",
-            anchor_y="center",
-            font_size=words.height_deg * screen.px_per_deg,
-            dpi=72,  # so that a point is a pixel
-            weight="bold",
-            multiline=True,
-            align="center",
-            width=round((screen.width_cm - 2 * screen.marker_corner_cm) * screen.px_per_cm),
-            color=(red, green, blue),
-        )
+        return set_type(words, (red, green, blue), self.screen)
 
 
 def _with_quiet_zone(marker: Marker, screen: Screen) -> tuple[Rectangle, Texture]:

@@ -30,5 +30,5 @@ vec3 encoded(vec3 light) {
 // A grey between two of the 256 levels becomes a fine mixture of both. A grey on a level stays plain.
 vec4 dithered(float light) {
     float noise = fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403))) - 0.5;
-    return vec4(round(255.0 * encoded(vec3(light)) + 0.99 * noise) / 255.0, 1.0);
+    return vec4(round(255.0 * encoded(vec3(light)) + 0.998 * noise) / 255.0, 1.0);
 }
