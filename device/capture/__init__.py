@@ -1,0 +1,1 @@
+"""Cameras in, readings out, through unplugging, stalls and swaps."""

@@ -1,0 +1,1 @@
+"""From pupil readings to gaze: calibration, validation and slip."""

@@ -1,0 +1,173 @@
+"""The tracker for a headset: readings from capture in, gaze on the screen out."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from device import advice
+from device.capture.process import CaptureProcess
+from device.capture.readings import EyeReading, Feed, Glance, SceneReading
+from device.gaze.correction import correct_slip
+from device.gaze.fitting import fit_mapping
+from device.gaze.history import MAX_POSE_AGE_S, Series, Sightings, homographies_at
+from device.gaze.mapping import Mapping
+from device.gaze.slip import SlipWatch
+from device.gaze.validation import judge
+from device.markers import layout
+from device.scene.viewpoint import distance_cm, from_eye, locate
+from device.settings import Hardware, HeadsetSettings, Lens, Role
+from device.tracker import EyeView, HeadsetView, Slip
+from store.types.messages import Message, UserError
+from store.types.recording import Calibration, Eye, EyeCalibration, Track
+from store.types.screen import Point, Screen
+
+FRESH_S = 0.25  # an older reading says nothing about now
+RECENT_S = 1.0  # advice rests on this long, so that a blink does not change it
+
+
+def open_headset(settings: HeadsetSettings, screen: Screen, hardware: Hardware) -> "Headset":
+    if not settings.sources and not hardware.mounts:
+        raise UserError("The kiosk does not know its cameras yet, so run the equipment check first.")
+    for source in settings.sources.values():
+        if isinstance(source, str) and not Path(source).is_file():
+            raise UserError("There is no video file {path}; correct it under [headset].", path=source)
+    return Headset(CaptureProcess("device.capture", (settings, hardware)), screen, settings, hardware)
+
+
+class Headset:
+    """A `Tracker`."""
+
+    def __init__(self, feed: Feed, screen: Screen, settings: HeadsetSettings, hardware: Hardware) -> None:
+        self.feed, self._screen = feed, screen
+        self._markers = layout(screen, settings.printed_markers)
+        self._lens = hardware.lens or Lens.nominal(settings.scene_fov_deg)
+        self._delay_s = hardware.delay_s
+        self._pupils = {side: Series(4) for side in Eye.BOTH.sides}
+        self._poses = Series(9)
+        self._scene: SceneReading | None = None
+        self._glance = Glance({}, None)
+        self._mappings: dict[Eye, Mapping] = {}
+        self._watch = SlipWatch()
+        self._now_s = -math.inf
+        self._gaze: Point | None = None
+
+    def latest(self, time_s: float) -> Point | None:
+        self._now_s = time_s - self._delay_s
+        readings = self.feed.take(time_s)
+        for reading in readings:
+            if isinstance(reading, EyeReading):
+                self._pupils[reading.side].add(reading.time_s - self._delay_s, *reading[2:])
+            elif isinstance(reading, SceneReading):
+                self._scene = reading
+                if (
+                    homography := locate(self._markers, reading.corners, self._lens, reading.size)
+                ) is not None:
+                    self._poses.add(reading.time_s - self._delay_s, *homography.ravel().tolist())
+            else:
+                self._glance = reading
+        if readings:
+            self._gaze = self._newest_gaze()
+        return self._gaze
+
+    def samples(self, start_s: float, end_s: float) -> tuple[Track, Track]:
+        return self._track(Eye.LEFT, start_s, end_s), self._track(Eye.RIGHT, start_s, end_s)
+
+    def view(self, viewing: Eye) -> HeadsetView:
+        eyes, seen_shares = {}, {}
+        for side, series in self._pupils.items():
+            _, pupils = series.between(self._now_s - RECENT_S, math.inf)
+            seen = np.isfinite(pupils[:, 0])
+            seen_shares[side] = float(seen.mean()) if len(seen) else 0.0
+            pupil = tuple(pupils[-1, :3].tolist()) if len(seen) and seen[-1] else None
+            eyes[side] = EyeView(self._glance.pictures.get(Role(side)), pupil)
+        centres: tuple[Point, ...] = ()
+        if self._scene and Role.SCENE in self._glance.pictures:
+            width_px = self._scene.size[0]
+            centres = tuple(
+                tuple((quad.mean(axis=0) / width_px).tolist()) for quad in self._scene.corners.values()
+            )
+        _, poses = self._poses.between(self._now_s - RECENT_S, math.inf)
+        distance = distance_cm(poses[-1].reshape(3, 3)) if len(poses) else None
+        return HeadsetView(
+            left=eyes[Eye.LEFT],
+            right=eyes[Eye.RIGHT],
+            scene=self._glance.pictures.get(Role.SCENE),
+            markers=centres,
+            markers_expected=len(self._markers),
+            distance_cm=distance,
+            eye_advice=self.fault() or advice.about_eyes(eyes, seen_shares, viewing),
+            screen_advice=advice.about_screen(
+                len(self._markers) - len(centres), distance, self._screen.distance_cm
+            ),
+        )
+
+    def fault(self) -> Message | None:
+        return self._glance.fault
+
+    def calibrate(self, fit: Track, check: Track, viewing: Eye) -> Calibration:
+        fitted = {
+            side: fit_mapping(self._sightings(side, *_span_s(fit)), fit, self._screen)
+            for side in viewing.sides
+        }
+        self._mappings = {side: mapping for side, mapping in fitted.items() if mapping}
+        self._watch = SlipWatch()
+        return self._conclude([self._judge(side, check) for side in viewing.sides], check)
+
+    def slip(self, target: Point, start_s: float, end_s: float) -> Slip:
+        return self._watch.cross(self.samples(start_s, end_s), target, start_s)
+
+    def validate(self, check: Track) -> Calibration:
+        outcomes = {side: self._judge(side, check) for side in self._mappings}
+        failed = [side for side, outcome in outcomes.items() if not outcome.accepted]
+        self._watch.settle(had_slipped=bool(failed))
+        for side in failed:
+            seen = self._sightings(side, *_span_s(check))
+            if corrected := correct_slip(side, self._mappings[side], seen, check, self._screen):
+                self._mappings[side], outcomes[side] = corrected
+        return self._conclude(list(outcomes.values()), check)
+
+    def close(self) -> None:
+        self.feed.close()
+
+    def _judge(self, side: Eye, check: Track) -> EyeCalibration:
+        return judge(side, self._track(side, *_span_s(check)), check)
+
+    def _conclude(self, outcomes: list[EyeCalibration], check: Track) -> Calibration:
+        self._mappings = {each.eye: self._mappings[each.eye] for each in outcomes if each.accepted}
+        screen_seen = np.isfinite(homographies_at(self._poses, check.time_s)[:, 0, 0])
+        return Calibration(tuple(outcomes), advice.about_calibration(outcomes, float(screen_seen.mean())))
+
+    def _sightings(self, side: Eye, start_s: float, end_s: float) -> Sightings:
+        time_s, pupils = self._pupils[side].between(start_s, end_s)
+        return Sightings(
+            time_s, pupils[:, :2], pupils[:, 2:], from_eye(homographies_at(self._poses, time_s), side)
+        )
+
+    def _track(self, side: Eye, start_s: float, end_s: float) -> Track:
+        seen = self._sightings(side, start_s, end_s)
+        if side not in self._mappings:
+            return Track(seen.time_s, *np.full((3, len(seen.time_s)), np.nan))
+        return self._mappings[side].track(seen, self._screen)
+
+    def _newest_gaze(self) -> Point | None:
+        """The mean of the eyes whose newest frames are recent, and close in time to the screen's."""
+        if not self._mappings:
+            return None
+        pose_s, *entries = self._poses.rows[-1]
+        homography, points = np.reshape(entries, (1, 3, 3)), []
+        for side, mapping in self._mappings.items():
+            time_s, x, y, *_ = self._pupils[side].rows[-1]
+            if time_s > self._now_s - FRESH_S and abs(time_s - pose_s) < MAX_POSE_AGE_S:
+                points.append(
+                    mapping.gaze_deg(np.array([[x, y]]), from_eye(homography, side), self._screen)[0]
+                )
+        found = [point for point in points if math.isfinite(point[0])]
+        if not found:
+            return None
+        x_deg, y_deg = np.mean(found, axis=0)
+        return float(x_deg), float(y_deg)
+
+
+def _span_s(target: Track) -> tuple[float, float]:
+    return target.time_s[0], target.time_s[-1]
