@@ -24,6 +24,11 @@ def explain(error: BaseException) -> Message:
             path=str(error.filename or data_folder()),
             cause=error.strerror,
         )
+    if isinstance(error, ImportError) and "cannot open shared object file" in str(error):
+        return say(
+            "A system library is missing ({cause}); install the packages that the README lists.",
+            cause=str(error).partition(":")[0],
+        )
     _log(error)
     return say(
         "The kiosk met a fault of its own; what was saved is safe, so try again and send {path} to "

@@ -1,5 +1,6 @@
 """Reads `kiosk.toml` into the frozen settings that each package owns."""
 
+import re
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
@@ -76,16 +77,7 @@ def load() -> Settings:
 def read(path: Path) -> Settings:
     if path.stat().st_size > MAX_BYTES:
         raise UserError("{path} is too large to be a settings file; replace it.", path=str(path))
-    try:
-        text, _encoding = webencodings.decode(path.read_bytes(), "utf-8", errors="strict")
-        document = tomllib.loads("\n".join(text.splitlines()))
-    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UserError(
-            "{path} is not TOML saved as UTF-8 ({cause}); mend it and try again.",
-            path=str(path),
-            cause=str(error),
-        ) from None
-
+    document = _parse(path)
     settings = Settings()
     for name, table in _known_keys(document, [each.name for each in fields(Settings)], within="").items():
         if not isinstance(table, dict):
@@ -97,6 +89,25 @@ def read(path: Path) -> Settings:
         )
         settings = replace(settings, **{name: section})
     return settings
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    try:
+        lines = webencodings.decode(path.read_bytes(), "utf-8", errors="strict")[0].splitlines()
+    except UnicodeDecodeError:
+        raise UserError("{path} is not saved as UTF-8; save it again that way.", path=str(path)) from None
+    try:
+        return tomllib.loads("\n".join(lines))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        place = re.search(r"at line (\d+)", str(error))
+        number = int(place[1]) if place else len(lines)
+        raise UserError(
+            "Line {number} of {path} cannot be read ({line}); give each key once, with text in straight "
+            "quotes, a point in decimals and # before a comment.",
+            number=number,
+            path=str(path),
+            line=lines[number - 1].strip()[:60],
+        ) from None
 
 
 def _prevalences(table: dict[str, Any]) -> dict[str, float]:

@@ -54,7 +54,7 @@ def finding(result: Result) -> str:
 
 
 def headline_figures(results: Sequence[Result]) -> list[list[str]]:
-    """Predictive values for each model whose verdict is the headline: none for a referral on other grounds."""
+    """Predictive values for each model whose verdict is the headline, and so for no other referral."""
     verdict = headline(results)
     return [predictive_values(result) for result in results if result.grading and result.verdict is verdict]
 

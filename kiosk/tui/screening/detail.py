@@ -43,8 +43,8 @@ class Detail(Page[None]):
 
     def help(self) -> str:
         return _(
-            "Z says how far a measure lies from those of the healthy people that the model was trained on, and "
-            "! marks one that is unusual. A single measure is not a diagnosis."
+            "Z says how far a measure lies from those of the healthy people that the model was trained on, "
+            "and ! marks one that is unusual. A single measure is not a diagnosis."
         )
 
     def body(self) -> ComposeResult:

@@ -52,9 +52,10 @@ class Outcome(Page[Next]):
 
     def help(self) -> str:
         return _(
-            "Each test has its own line, and the gravest gives the headline. A test that is not graded is kept "
-            "until the hospital sends a model, and is never a pass. PPV is the share of those referred who have "
-            "the condition; NPV is the share of those passed who do not. The brackets hold 95% intervals."
+            "Each test has its own line, and the gravest gives the headline. A test that is not graded is "
+            "kept until the hospital sends a model, and is never a pass. PPV is the share of those referred "
+            "who have the condition; NPV is the share of those passed who do not. The brackets hold 95% "
+            "intervals."
         )
 
     def body(self) -> ComposeResult:

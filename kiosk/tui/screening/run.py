@@ -45,14 +45,14 @@ class RunPage(Page[None]):
     def help(self) -> str:
         if self.status.phase is Phase.FIT:
             return _(
-                "Move each eye camera until the whole eye is in its picture, with a + on the pupil. The front "
-                "camera must see the square markers in the screen's corners. The line under the pictures says "
-                "what to fix."
+                "Move each eye camera until the whole eye is in its picture, with a + on the pupil. The "
+                "front camera must see the square markers in the screen's corners. The line under the "
+                "pictures says what to fix."
             )
         return _(
-            "The keys work in this window and in the test's own. P pauses, R repeats the trial, and Esc twice "
-            "stops. The arrows, digits and space bar are for the person's answers. Every finished trial is saved "
-            "at once."
+            "The keys work in this window and in the test's own. P pauses, R repeats the trial, and Esc "
+            "twice stops. The arrows, digits and space bar are for the person's answers. Every finished "
+            "trial is saved at once."
         )
 
     def body(self) -> ComposeResult:

@@ -40,8 +40,8 @@ class SlipPage(Page[bool]):
 
     def help(self) -> str:
         return _(
-            "P opens the slip in the browser, ready to print on one page. No file is written, and the page is "
-            "gone once you leave this screen. L changes the slip's language."
+            "P opens the slip in the browser, ready to print on one page. No file is written, and the page "
+            "is gone once you leave this screen. L changes the slip's language."
         )
 
     def body(self) -> ComposeResult:
