@@ -14,19 +14,24 @@ from store.types.sampling import Points
 SMOOTHING_S = 0.022
 SLOW_STEP_S = 1 / 30
 SLOW_STEPS = 9  # a saccade fills less than half of these, so their median is pursuit or drift
+
+# Thresholds on speed. Noise is the median speed.
 NOISE_WINDOW_S = 4.0
-PEAK_OVER_NOISE = 4.0  # times the median speed; Gaussian noise gets there once in 65,000 samples
-PEAK_RISE_PER_OCTAVE = 0.7  # above 30 Hz, as a faster camera sees more of a saccade's peak
+PEAK_OVER_NOISE = 4.0  # Gaussian noise gets there once in 65,000 samples
+PEAK_RISE_PER_OCTAVE = 0.7  # from 30 to 250 Hz, as a faster camera sees more of a saccade's peak
+MIN_PEAK_DEG_S = 25.0
 EDGE_OVER_NOISE = 2.2
 EDGE_OVER_PEAK = 0.05
+PAUSE_OVER_PEAK = 0.25  # slowing to this and speeding up again makes two saccades
+
+# What a fast movement must be like to count.
 MIN_AMPLITUDE_DEG = 0.3
-MIN_PEAK_DEG_S = 25.0
-LASTING_S = 0.03
-WOBBLE_S = 0.06
-WOBBLE_SHARE = 0.5
-LONGEST_LOSS_S = 0.02
-LID_S = 0.035
-SLOWEST_S, SLOWEST_S_PER_DEG = 0.08, 0.006
+MIN_SECOND_DEG = 2.0  # for one that runs into a faster one, such as an error that is corrected at once
+SLOWEST_S, SLOWEST_S_PER_DEG = 0.08, 0.006  # about three times the usual duration
+LASTING_S, LASTING_SHARE = 0.03, 0.3
+WOBBLE_S, WOBBLE_SHARE = 0.06, 0.5
+LONGEST_LOSS_S = 0.02  # within a saccade
+LID_PAUSE_S = 0.035  # a lid's movement may pause for this long
 
 
 class Saccade(NamedTuple):
@@ -38,7 +43,6 @@ class Saccade(NamedTuple):
     end_s: float
     from_deg: complex
     to_deg: complex
-    peak_deg_s: float
 
     @property
     def amplitude_deg(self) -> float:
@@ -61,23 +65,31 @@ def find_movements(gaze: Gaze) -> Movements:
     speed = np.abs(velocity)
     measured = gaze.measured[1:] & gaze.measured[:-1]
     noise = _noise(np.where(measured, speed, np.nan), rate_hz)
-    # A slow camera spreads the smallest saccade over two frames.
-    floor = min(MIN_PEAK_DEG_S, MIN_AMPLITUDE_DEG * rate_hz * 0.6)
-    moving = speed > np.maximum(EDGE_OVER_NOISE * noise, floor / 2)
+    edge_deg_s, peak_deg_s = _thresholds(noise, rate_hz)
+    moving = speed > edge_deg_s
     blink = _blinks(moving, measured, rate_hz)
     starts, stops = runs(moving & ~blink)
-    factor = PEAK_OVER_NOISE + PEAK_RISE_PER_OCTAVE * math.log2(min(max(rate_hz, 30), 250) / 30)
-    strong = count_within(speed > np.maximum(factor * noise, floor), starts, stops) > 0
+    fast = count_within(speed > peak_deg_s, starts, stops) > 0
     steady = ~blink & ~np.isnan(speed)
     saccades: list[Saccade] = []
-    for start, stop in zip(starts[strong].tolist(), stops[strong].tolist(), strict=True):
-        saccade = _main_sweep(gaze, velocity, speed, start, stop)
-        if saccades and _is_wobble(saccade, saccades[-1]):
-            steady[saccades[-1].last : stop] = False
-        elif _is_saccade(saccade, gaze):
-            steady[saccade.first : stop] = False
-            saccades.append(saccade)
+    time_s, at_deg = gaze.time_s.item, gaze.at_deg.item
+    for start, stop in zip(starts[fast].tolist(), stops[fast].tolist(), strict=True):
+        for first, last in _sweeps(velocity[start:stop].tolist(), start, peak_deg_s.item(start), rate_hz):
+            sweep = Saccade(first, last, time_s(first), time_s(last), at_deg(first), at_deg(last))
+            if saccades and _is_wobble(sweep, saccades[-1]):
+                steady[saccades[-1].last : stop] = False
+            elif _is_saccade(sweep, gaze):
+                steady[first:stop] = False
+                saccades.append(sweep)
     return Movements(saccades, steady)
+
+
+def _thresholds(noise: Floats, rate_hz: float) -> tuple[Floats, Floats]:
+    """The speeds above which the eye is moving, and which a saccade must reach."""
+    # A slow camera can spread the smallest saccade over two frames.
+    floor = min(MIN_PEAK_DEG_S, MIN_AMPLITUDE_DEG * rate_hz * 0.6)
+    factor = PEAK_OVER_NOISE + PEAK_RISE_PER_OCTAVE * math.log2(min(max(rate_hz, 30), 250) / 30)
+    return np.maximum(EDGE_OVER_NOISE * noise, floor / 2), np.maximum(factor * noise, floor)
 
 
 def _slow_velocity(gaze: Gaze) -> Points:
@@ -109,25 +121,41 @@ def _blinks(moving: Mask, measured: Mask, rate_hz: float) -> Mask:
     long = stops - starts - 1 > LONGEST_LOSS_S * rate_hz
     lost = covered(starts[long], stops[long], len(measured))
     starts, stops = runs(moving | lost)
-    reach = int(LID_S * rate_hz / 2)
+    reach = int(LID_PAUSE_S * rate_hz / 2)
     starts, stops = runs(covered(starts - reach, stops + reach, len(measured)))
     touching = count_within(lost, starts, stops) > 0
     return covered(starts[touching], stops[touching], len(measured))
 
 
-def _main_sweep(gaze: Gaze, velocity: Points, speed: Floats, start: int, stop: int) -> Saccade:
-    """The part of a burst of movement that heads the way of its fastest step."""
-    peak = int(speed[start:stop].argmax())
-    peak_deg_s = float(speed[start + peak])
-    onward = (velocity[start:stop] * (peak_deg_s / velocity[start + peak])).real.tolist()
-    first, last = peak, peak + 1
-    while first and onward[first - 1] > EDGE_OVER_PEAK * peak_deg_s:
-        first -= 1
-    while last < len(onward) and onward[last] > EDGE_OVER_PEAK * peak_deg_s:
-        last += 1
-    first, last = start + first, start + last
-    time_s, at_deg = gaze.time_s.item, gaze.at_deg.item
-    return Saccade(first, last, time_s(first), time_s(last), at_deg(first), at_deg(last), peak_deg_s)
+def _sweeps(
+    burst: list[complex], start: int, threshold_deg_s: float, rate_hz: float
+) -> list[tuple[int, int]]:
+    """Split a burst of velocities into spans that each head one way."""
+    spans: list[tuple[int, int]] = []
+    pending = [(0, len(burst))]
+    speeds = list(map(abs, burst))
+    while pending:
+        low, high = pending.pop()
+        if (fastest := max(speeds[low:high], default=0.0)) <= threshold_deg_s:
+            continue
+        peak = speeds.index(fastest, low, high)
+        onward = [(step / burst[peak]).real for step in burst[low:high]]
+        first = peak - _reach(onward[: peak - low][::-1])
+        last = peak + 1 + _reach(onward[peak - low + 1 :])
+        if not spans or abs(sum(burst[first:last])) / rate_hz >= MIN_SECOND_DEG:
+            spans.append((start + first, start + last))
+        pending += (low, first), (last, high)
+    return sorted(spans)
+
+
+def _reach(onward: list[float]) -> int:
+    """How many steps beside a peak belong to it. `onward` is their speed its way, as a share of its."""
+    slowest = 1.0
+    for count, share in enumerate(onward):
+        if share <= EDGE_OVER_PEAK or (slowest < PAUSE_OVER_PEAK and share > 2 * slowest):
+            return count
+        slowest = min(slowest, share)
+    return len(onward)
 
 
 def _is_wobble(sweep: Saccade, previous: Saccade) -> bool:
@@ -147,4 +175,5 @@ def _is_saccade(sweep: Saccade, gaze: Gaze) -> bool:
     reach = max(round(LASTING_S * gaze.rate_hz), 1)
     before = gaze.at_deg.item(max(sweep.first - reach, 0))
     after = gaze.at_deg.item(min(sweep.last + reach, len(gaze.at_deg) - 1))
-    return not abs(after - before) < max(MIN_AMPLITUDE_DEG, 0.3 * amplitude_deg)
+    # Written so that a gap beside the saccade does not count against it.
+    return not abs(after - before) < max(MIN_AMPLITUDE_DEG, LASTING_SHARE * amplitude_deg)

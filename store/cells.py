@@ -6,12 +6,12 @@ import io
 import unicodedata
 import warnings
 import zipfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import webencodings
@@ -37,6 +37,7 @@ class Grid:
     header: list[str]
     header_line: int  # from 1, as a spreadsheet numbers its rows
     cells: Texts  # (rows below the header, columns), empty rows included
+    sheet: str = ""
 
 
 def column_key(heading: str) -> str:
@@ -47,7 +48,8 @@ def column_key(heading: str) -> str:
     return "_".join(words.split()).strip(".")
 
 
-def read_grid(path: Path, expected: Collection[str], max_megabytes: int) -> Grid:
+def read_grids(path: Path, expected: Collection[str], max_megabytes: int) -> list[Grid]:
+    """One for a CSV file, and one for each sheet of a workbook that holds such a table."""
     limit = max_megabytes * 1_000_000
     with path.open("rb") as file:
         content = file.read(limit + 1)
@@ -61,7 +63,7 @@ def read_grid(path: Path, expected: Collection[str], max_megabytes: int) -> Grid
         if content.startswith((_ZIP, _OLD_EXCEL)):
             return _from_workbook(content, path.name, expected, limit)
         text, _ = webencodings.decode(content, "utf-8")
-        return _from_text(text, path.name, expected, limit)
+        return [_from_text(text, path.name, expected, limit)]
     except (CalamineError, zipfile.BadZipFile, csv.Error) as error:
         raise UserError(
             "{file} is damaged, locked or has an unclosed quotation mark; save it again as Excel or CSV.",
@@ -69,24 +71,29 @@ def read_grid(path: Path, expected: Collection[str], max_megabytes: int) -> Grid
         ) from error
 
 
-def _find_header(
-    readings: Sequence[Iterable[list[str]]], name: str, expected: Collection[str]
-) -> tuple[int, int, list[str]]:
-    """The reading (a sheet, or a separator), line and cells of the row with the most expected headings."""
-    best, found = (0, 0), (0, 0, [""])
-    for reading, rows in enumerate(readings):
-        for line, row in enumerate(islice(rows, HEADER_WITHIN_ROWS), start=1):
-            keys = {column_key(cell[:200]) for cell in row[:MAX_COLUMNS]} - {""}
-            merit = (len(keys.intersection(expected)), len(keys))
-            if merit[0] > best[0] or (merit > best and line == found[1]):
-                best, found = merit, (reading, line, row)
-    if not best[0]:
-        raise UserError(
-            "{file} has no row of headings such as {headings}; add one, and save it as Excel or CSV UTF-8.",
-            file=name,
-            headings=", ".join(islice(expected, 4)),
+class _Header(NamedTuple):
+    known: int  # how many of its headings are expected ones
+    line: int
+    cells: list[str]
+
+
+def _find_header(rows: Iterable[list[str]], expected: Collection[str]) -> _Header:
+    """The first row with the most expected headings."""
+    candidates = (
+        _Header(
+            sum(key in expected for key in {column_key(cell[:200]) for cell in row[:MAX_COLUMNS]}), line, row
         )
-    return found
+        for line, row in enumerate(islice(rows, HEADER_WITHIN_ROWS), start=1)
+    )
+    return max(candidates, key=lambda header: header.known, default=_Header(0, 0, []))
+
+
+def _no_header(name: str, expected: Collection[str]) -> UserError:
+    return UserError(
+        "{file} has no row of headings such as {headings}; add one, and save it as Excel or CSV UTF-8.",
+        file=name,
+        headings=", ".join(islice(expected, 4)),
+    )
 
 
 def _check_size(rows: int, columns: int, name: str, limit: int) -> None:
@@ -103,8 +110,11 @@ def _from_text(text: str, name: str, expected: Collection[str], limit: int) -> G
     def rows(separator: str, strict: bool = False) -> Iterator[list[str]]:
         return csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=strict)
 
-    reading, line, header = _find_header([rows(each) for each in SEPARATORS], name, expected)
-    separator = SEPARATORS[reading]
+    readings = {separator: _find_header(rows(separator), expected) for separator in SEPARATORS}
+    separator = max(readings, key=lambda each: (readings[each].known, len(readings[each].cells)))
+    known, line, header = readings[separator]
+    if not known:
+        raise _no_header(name, expected)
     line_count = (content.count(b"\n") or content.count(b"\r")) + (not text.endswith(("\n", "\r")))
     _check_size(line_count, len(header), name, limit)
     # NumPy's parser is twice as fast, but takes only a plain, full rectangle.
@@ -139,29 +149,28 @@ def _rectangle(rows: Iterator[list[str]], width: int, first_line: int, name: str
     return np.concatenate(batches)
 
 
-def _from_workbook(content: bytes, name: str, expected: Collection[str], limit: int) -> Grid:
+def _from_workbook(content: bytes, name: str, expected: Collection[str], limit: int) -> list[Grid]:
     if content.startswith(_ZIP):
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
         _check_size(unpacked // (_WORKBOOK_SWELL * _BYTES_PER_CELL), 1, name, limit)
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    sheets = []
+    found: list[tuple[int, Grid]] = []
     for about in workbook.sheets_metadata:
-        if about.visible == SheetVisibleEnum.Visible:
-            sheet = workbook.get_sheet_by_name(about.name)
-            _check_size(sheet.total_height, sheet.total_width, name, limit)
-            sheets.append([list(map(_as_text, row)) for row in sheet.to_python(skip_empty_area=False)])
-    chosen, line, header = _find_header(sheets, name, expected)
-    wanted = set(map(column_key, header)).intersection(expected)
-    tables = [
-        sheet
-        for sheet in sheets
-        if any(wanted.issubset(map(column_key, row)) for row in sheet[:-1][:HEADER_WITHIN_ROWS])
-    ]
-    if len(tables) > 1:
-        raise UserError(
-            "{file} has a table on more than one sheet; save each sheet as its own file.", file=name
-        )
-    return Grid(header, line, _rectangle(iter(sheets[chosen][line:]), len(header), line + 1, name))
+        if about.visible != SheetVisibleEnum.Visible:
+            continue
+        sheet = workbook.get_sheet_by_name(about.name)
+        _check_size(sheet.total_height, sheet.total_width, name, limit)
+        rows = [list(map(_as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+        known, line, header = _find_header(rows, expected)
+        if known:
+            cells = _rectangle(iter(rows[line:]), len(header), line + 1, name)
+            found.append((known, Grid(header, line, cells, about.name)))
+    if not found:
+        raise _no_header(name, expected)
+    # A sheet of notes may happen to hold one of the headings, but not two.
+    enough = min(max(known for known, _ in found), 2)
+    grids = [grid for known, grid in found if known >= enough]
+    return [grid for grid in grids if len(grid.cells)] or grids[:1]
 
 
 def _as_text(cell: object) -> str:

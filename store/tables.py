@@ -12,11 +12,12 @@ from typing import TextIO
 
 import numpy as np
 
-from store.cells import Texts, read_grid
+from store.cells import Grid, Texts, read_grids
 from store.cells import column_key as column_key
 from store.types.arrays import Floats, Ints
 from store.types.messages import UserError
 
+MAX_MEGABYTES = 20
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "-", "–", "—")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _UNDECODED = "\ufffd"
@@ -49,6 +50,7 @@ class Table:
     header: tuple[str, ...]  # as written
     cells: Texts  # (rows, columns)
     lines: Ints  # each row's line in the file
+    sheet: str  # empty for CSV
 
     @cached_property
     def _keys(self) -> list[str]:
@@ -154,9 +156,22 @@ def _plain_numbers(cells: Texts, mark: str) -> Floats:
     return cells.astype(np.float64)
 
 
-def read_table(path: Path, expected: Collection[str], *, max_megabytes: int = 20) -> Table:
+def read_table(path: Path, expected: Collection[str], *, max_megabytes: int = MAX_MEGABYTES) -> Table:
     """Read CSV or a workbook. The header is the row with the most `expected` column keys."""
-    grid = read_grid(path, expected, max_megabytes)
+    table, *others = read_tables(path, expected, max_megabytes=max_megabytes)
+    if others:
+        raise UserError(
+            "{file} has a table on several sheets; save each sheet as its own file.", file=path.name
+        )
+    return table
+
+
+def read_tables(path: Path, expected: Collection[str], *, max_megabytes: int = MAX_MEGABYTES) -> list[Table]:
+    """The same for a workbook that may have a table on each sheet."""
+    return [_without_clutter(grid, path.name) for grid in read_grids(path, expected, max_megabytes)]
+
+
+def _without_clutter(grid: Grid, name: str) -> Table:
     cells, first = grid.cells, np.strings.strip(grid.cells[:, 0])
     # Only rows that begin like an empty row, a comment or a repeated header need a closer look.
     suspects = np.flatnonzero(
@@ -167,7 +182,7 @@ def read_table(path: Path, expected: Collection[str], *, max_megabytes: int = 20
     keep = np.ones(len(cells), dtype=bool)
     keep[suspects[(rest == "").all(axis=1) | repeated]] = False
     lines = grid.header_line + 1 + np.flatnonzero(keep)
-    return Table(path.name, tuple(grid.header), cells if keep.all() else cells[keep], lines)
+    return Table(name, tuple(grid.header), cells if keep.all() else cells[keep], lines, grid.sheet)
 
 
 def _safe(value: object) -> object:

@@ -45,6 +45,22 @@ def tracking(file: GazeTable, as_json: AsJson = False) -> None:
         _print_rows("Vertical", [found.y])
 
 
+@measure.command()
+def antisaccade(file: GazeTable, as_json: AsJson = False) -> None:
+    """Give the direction and latency of each trial's first saccade of 2 degrees or more."""
+    from scoring.attention.response import score_antisaccade
+    from store.gaze_table import read_gaze_table
+
+    trials = [
+        score_antisaccade(trial.label, trial.left, trial.right, trial.target)
+        for trial in read_gaze_table(file, needs_target=True)
+    ]
+    if as_json:
+        print_json({"trials": trials})
+    else:
+        _print_rows("Trials", trials)
+
+
 def _print_rows(title: str, records: Sequence[object]) -> None:
     from store.tables import write_table
 

@@ -9,7 +9,7 @@ from scoring.amblyopia.viewing import Viewing
 from scoring.cleaning import SMOOTHING_S
 from scoring.saccades import Saccade
 from scoring.signals import covered, half_window, mean, median, runs, spread
-from store.types.sampling import Points, points
+from store.types.sampling import NOWHERE, Points, points
 
 MIN_TARGET_DEG_S = 2.0
 CATCH_UP_DEG = 1.5
@@ -43,9 +43,7 @@ def features(viewing: Viewing) -> PursuitFeatures:
     target_velocity = gaze.moved_to(target).velocity_deg_s
     moving = np.abs(target_velocity) > MIN_TARGET_DEG_S
     # Its length is the ratio of speeds, and its real part the gain along the target's direction.
-    ratio = gaze.velocity_deg_s * (
-        target_velocity.conj() / np.where(moving, np.abs(target_velocity) ** 2, np.nan)
-    )
+    ratio = np.divide(gaze.velocity_deg_s, target_velocity, out=np.full(len(target), NOWHERE), where=moving)
     # Smoothing and the central difference spread a saccade this far.
     reach = half_window(SMOOTHING_S, gaze.rate_hz) + 1
     starts, stops = runs(~viewing.movements.steady)

@@ -1,0 +1,1 @@
+"""The measures of the attention battery (Liu et al. 2024)."""
