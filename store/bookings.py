@@ -1,9 +1,10 @@
 """Who is expected on which day."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 
-from store.records import Attendance, Booking
+from store.records import Attendance, Booking, Person
 from store.screenings import Part
 
 
@@ -18,6 +19,14 @@ class Bookings(Part):
                 self._audit.log(f"marked {attendance}", person_id)
             saved = [self._journal.save(replace(each, attendance=attendance)) for each in booked]
         return saved[0]
+
+    def expect(self, people: Iterable[Person], day: date) -> None:
+        """Add those who are not yet in that day's queue."""
+        with self._db.atomic():
+            booked = {booking.person_id for booking in self.on(day)}
+            for person in people:
+                if person.id not in booked:
+                    self.book(person.id, day)
 
     def on(self, day: date) -> list[Booking]:
         """In the order of the queue."""

@@ -7,14 +7,19 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
+from store.types.arrays import Ints
 from store.types.recording import Track, Trial
 
 T = TypeVar("T")
 
-# Steps in a second, a degree (twice) and a millimetre: well below what any headset resolves.
-STEPS = np.array([[10_000], [100], [100], [100]])
+# Steps in a second, a degree (x, then y) and a millimetre of pupil. Gaze is kept to a tenth of a
+# headset's noise; the target has no noise to hide the steps in its velocity, so it is kept finer.
+STEPS_A_SECOND = 10_000
+GAZE_STEPS = np.array([[STEPS_A_SECOND], [50], [50], [50]])
+TARGET_STEPS = np.array([[STEPS_A_SECOND], [500], [500], [50]])
+TRACKS = {"left": GAZE_STEPS, "right": GAZE_STEPS, "target": TARGET_STEPS}
 MAX_STEPS = 2**29  # so that a difference, with its sign, fits four bytes
-MAX_SAMPLES = 1_000_000  # in one track: over a quarter of an hour at 1,000 Hz
+MAX_SAMPLES = 200_000  # in one track: over three minutes at 1,000 Hz
 MISSING = 0
 
 _ENCODER = msgspec.msgpack.Encoder(enc_hook=lambda number: number.item())
@@ -51,42 +56,41 @@ def encode_trial(trial: Trial) -> bytes:
     events = tuple(event._replace(time_s=_rounded_s(event.time_s)) for event in trial.events)
     bare: dict[str, Any] = {each.name: getattr(trial, each.name) for each in fields(trial)}
     bare |= {"events": events, "duration_s": _rounded_s(trial.duration_s)}
-    tracks = {name: _pack(bare[name]) for name in ("left", "right", "target")}
+    tracks = {name: _pack(bare[name], steps) for name, steps in TRACKS.items()}
     return encode({"bare": bare | {name: {} for name in tracks}, **tracks})
 
 
 def decode_trial(data: bytes) -> Trial:
     packed = decode(data, _PackedTrial)
-    return replace(
-        packed.bare, left=_unpack(packed.left), right=_unpack(packed.right), target=_unpack(packed.target)
-    )
+    left, right, target = (_unpack(getattr(packed, name), steps) for name, steps in TRACKS.items())
+    return replace(packed.bare, left=left, right=right, target=target)
 
 
 def _rounded_s(time_s: float) -> float:
-    return float(np.rint(time_s * STEPS[0, 0]) / STEPS[0, 0])
+    return float(np.rint(time_s * STEPS_A_SECOND) / STEPS_A_SECOND)
 
 
-def _pack(track: Track) -> _PackedTrack:
+def _pack(track: Track, steps: Ints) -> _PackedTrack:
     pupil = () if track.pupil_mm is None else (track.pupil_mm,)
     values = np.array([track.time_s, track.x_deg, track.y_deg, *pupil], dtype=np.float64)
     if values.shape[1] > MAX_SAMPLES:
         raise ValueError("too many samples in one track")
     codes = np.full(values.shape, MISSING, dtype="<u4")
-    for row, series, steps in zip(codes, values, STEPS, strict=False):
+    for row, series, scale in zip(codes, values, steps, strict=False):
         present = np.isfinite(series)
-        whole = np.rint(series[present] * steps).clip(-MAX_STEPS, MAX_STEPS).astype(np.int64)
+        whole = np.rint(series[present] * scale).clip(-MAX_STEPS, MAX_STEPS).astype(np.int64)
         change = np.diff(whole, prepend=0)
         row[present] = ((change << 1) ^ (change >> 63)) + 1  # small changes of either sign stay small
     # Low bytes hold the noise and high bytes are nearly all zero, so each plane gets a block of its own.
     planes = codes.view(np.uint8).reshape(*codes.shape, 4).transpose(2, 0, 1)
-    deflater = zlib.compressobj(strategy=zlib.Z_FILTERED)
+    deflater = zlib.compressobj(strategy=zlib.Z_RLE)
     blocks = [deflater.compress(low.tobytes()) + deflater.flush(zlib.Z_BLOCK) for low in planes[0]]
     return _PackedTrack(
         len(values), b"".join([*blocks, deflater.compress(planes[1:].tobytes()), deflater.flush()])
     )
 
 
-def _unpack(packed: _PackedTrack) -> Track:
+def _unpack(packed: _PackedTrack, steps: Ints) -> Track:
     if packed.series not in (3, 4):
         raise ValueError("not a track")
     inflater = zlib.decompressobj()
@@ -99,6 +103,6 @@ def _unpack(packed: _PackedTrack) -> Track:
     planes = np.frombuffer(inflated, np.uint8).reshape(4, packed.series, len(inflated) // (4 * packed.series))
     codes = np.stack(planes, axis=-1).view("<u4")[..., 0].astype(np.int64)  # type: ignore[call-overload]
     folded = np.maximum(codes - 1, 0)
-    values = ((folded >> 1) ^ -(folded & 1)).cumsum(axis=1) / STEPS[: packed.series]
+    values = ((folded >> 1) ^ -(folded & 1)).cumsum(axis=1) / steps[: packed.series]
     values[codes == MISSING] = np.nan
     return Track(*values)

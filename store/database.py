@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,28 +28,51 @@ BUSY_TIMEOUT_S = 10
 BUSY, READ_ONLY, IO_ERROR, CORRUPT, FULL, CANNOT_OPEN, NOT_A_DATABASE = 5, 8, 10, 11, 13, 14, 26
 
 
-class DamagedError(UserError):
+class StorageError(UserError):
+    """The fault lies with the disk or the file, not with what was being saved."""
+
+
+class DamagedError(StorageError):
     """The file is not a sound database under this key."""
 
 
 def _explained(error: Exception, path: Path) -> Exception:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (FULL, IO_ERROR):
-        return UserError(
+        return StorageError(
             "Could not save to {path}, because the disk is full or failing; free some space and try again.",
             path=str(path.parent),
         )
     if code in (READ_ONLY, CANNOT_OPEN):
-        return UserError(
+        return StorageError(
             "Could not write in {path}; check that it is there and not read-only.", path=str(path.parent)
         )
     if code == BUSY:
-        return UserError("Another kiosk is using the records; close it and try again.")
+        return StorageError("Another kiosk is using the records; close it and try again.")
     if code in (CORRUPT, NOT_A_DATABASE):
         return DamagedError(
             "The records in {path} are damaged; restore the latest good backup.", path=str(path)
         )
     return error
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlcipher3.DatabaseError as error:
+        raise _explained(error, path) from None
+
+
+def is_sound(path: Path, key: bytes) -> bool:
+    """Whether every page is there and is as it was written under this key."""
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    try:
+        with _explaining(path), closing(connect(path, key)) as connection:
+            return bool(connection.execute("pragma quick_check").fetchall() == [("ok",)])
+    except DamagedError:
+        return False
 
 
 def connect(path: Path, key: bytes) -> Any:
@@ -70,13 +93,12 @@ class Database:
         self._lock = threading.RLock()
         with self._guarded():
             self.utils = sqlite_utils.Database(connect(path, key), execute_plugins=False)
-            try:
+            with ExitStack() as on_failure:
+                on_failure.callback(self.close)  # Windows cannot move a file that is still open
                 for pragma in PRAGMAS:
                     self.rows(f"pragma {pragma}")
                 self._migrate()
-            except UserError:
-                self.close()
-                raise
+                on_failure.pop_all()
 
     def _migrate(self) -> None:
         if len(migrations.applied(self.utils)) > len(migrations.pending(sqlite_utils.Database(memory=True))):
@@ -85,11 +107,8 @@ class Database:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        with self._lock:
-            try:
-                yield
-            except sqlcipher3.DatabaseError as error:
-                raise _explained(error, self.path) from None
+        with self._lock, _explaining(self.path):
+            yield
 
     @contextmanager
     def atomic(self) -> Iterator[None]:
@@ -110,16 +129,9 @@ class Database:
         self.rows("replace into notes (key, body) values (?, ?)", [key, codec.encode(value)])
 
     def copy_to(self, path: Path) -> None:
-        """A consistent copy under the same key, read back and checked."""
-        with self._lock:
-            try:
-                copy = connect(path, self.key)
-                try:
-                    self.utils.conn.backup(copy)
-                finally:
-                    copy.close()
-            except sqlcipher3.DatabaseError as error:
-                raise _explained(error, path) from None
+        """A consistent copy under the same key."""
+        with self._lock, _explaining(path), closing(connect(path, self.key)) as copy:
+            self.utils.conn.backup(copy)
 
     def close(self) -> None:
         with self._lock:

@@ -5,7 +5,7 @@ The journal has one line a record, for its latest change. Between two computers 
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,12 +13,23 @@ from store import codec
 from store.database import Database
 from store.files import write_whole
 from store.names import fold
-from store.records import Booking, Consent, Diagnosis, Finding, Person, Record, Session, Visit, Withdrawal
+from store.records import (
+    Booking,
+    Consent,
+    Diagnosis,
+    Draw,
+    Finding,
+    Person,
+    Record,
+    Session,
+    Visit,
+    Withdrawal,
+)
 from store.types.messages import UserError
 
 R = TypeVar("R", bound=Record)
 
-TABLES: dict[type[Record], str] = {
+TABLES: dict[type, str] = {
     Person: "people",
     Consent: "consents",
     Booking: "bookings",
@@ -26,9 +37,10 @@ TABLES: dict[type[Record], str] = {
     Session: "sessions",
     Finding: "findings",
     Diagnosis: "diagnoses",
+    Draw: "draws",
     Withdrawal: "withdrawals",
 }
-KINDS = {table: kind for kind, table in TABLES.items()}
+KINDS: dict[str, type[Record]] = {table: kind for kind, table in TABLES.items()}
 LEDGER_NAME = "withdrawn.txt"
 PAGE = 500
 # Asked of the database, so that a table added later cannot be overlooked in a withdrawal.
@@ -129,15 +141,34 @@ class Journal:
     def changes(self, after: int = 0, *, home: str | None = None, not_by: str = "") -> Iterator[Change]:
         """In rising order, one in memory at a time; optionally of one store's people alone."""
         scope, parameters = ("and home = ?", [home]) if home else ("", [])
-        while lines := self.db.rows(
-            "select number, kind, id, person_id, home, author, revision from journal "
-            f"where number > ? and author != ? {scope} order by number limit {PAGE}",
-            [after, not_by, *parameters],
+        while lines := self._lines(
+            f"number > ? and author != ? {scope} order by number limit {PAGE}", [after, not_by, *parameters]
         ):
-            for after, kind, record_id, person_id, its_home, author, revision in lines:
-                for (body,) in self.db.rows(f"select body from {kind} where id = ?", [record_id]):
-                    trials = self.trials(record_id) if KINDS[kind] is Session else ()
-                    yield Change(after, kind, record_id, person_id, its_home, author, revision, body, trials)
+            after = lines[-1].number
+            for line in lines:
+                yield from self._filled(line)
+
+    def change(self, record: Record) -> Change:
+        """The latest change to one record that is held here."""
+        (line,) = self._lines("kind = ? and id = ?", [TABLES[type(record)], record.id])
+        return next(self._filled(line))
+
+    def _lines(self, where: str, parameters: Sequence[object]) -> list[Change]:
+        columns = "number, kind, id, person_id, home, author, revision, x''"
+        return [
+            Change(*row) for row in self.db.rows(f"select {columns} from journal where {where}", parameters)
+        ]
+
+    def _filled(self, line: Change) -> Iterator[Change]:
+        """Nothing, if the record has been erased since its line was read."""
+        for (body,) in self.db.rows(f"select body from {line.kind} where id = ?", [line.id]):
+            yield replace(line, body=body, trials=self.trials(line.id) if KINDS[line.kind] is Session else ())
+
+    def own(self, kind: type[R], where: str, parameters: Sequence[object] = ()) -> list[R]:
+        """Like `select`, but only records that were last written here."""
+        table = TABLES[kind]
+        author = f"(select author from journal where kind = '{table}' and journal.id = {table}.id)"
+        return self.select(kind, f"{where} and {author} = ?", [*parameters, self._store_id])
 
     def trials(self, session_id: str) -> tuple[bytes, ...]:
         rows = self.db.rows("select body from trials where session_id = ? order by number", [session_id])
@@ -174,11 +205,15 @@ class Journal:
 
     def honour_ledger(self) -> None:
         """Erase anyone whom a restored backup has brought back."""
-        erased = {person_id for (person_id,) in self.db.rows("select id from withdrawals")}
+        folder, erased = self.db.path.parent, self.withdrawn()
         with self.db.atomic():
-            for person_id in read_ledger(self.db.path.parent) - erased:
+            for person_id in read_ledger(folder) - erased:
                 if self.home(person_id):
                     self.save(Withdrawal(person_id))
+        extend_ledger(folder, erased)  # withdrawals that arrived by sync
+
+    def withdrawn(self) -> set[str]:
+        return {person_id for (person_id,) in self.db.rows("select id from withdrawals")}
 
     def is_withdrawn(self, person_id: str) -> bool:
         return bool(self.db.rows("select 1 from withdrawals where id = ?", [person_id]))

@@ -75,12 +75,13 @@ def read_keyring(folder: Path) -> Keyring:
         ) from None
 
 
-def check_passphrase(passphrase: str) -> None:
+def check_passphrase(passphrase: str) -> str:
     if len(passphrase.strip()) < MIN_PASSPHRASE_LENGTH or len(set(passphrase)) < MIN_DIFFERENT_CHARACTERS:
         raise UserError(
             "That passphrase is too easy to guess; use at least {count} characters, such as three words.",
             count=MIN_PASSPHRASE_LENGTH,
         )
+    return passphrase
 
 
 def new_recovery_key() -> str:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+MAX_TEXT_LENGTH = 200
+
 # Accents of Latin, Greek and Cyrillic, and the optional vowel marks of Hebrew and Arabic. The marks of
 # Indic scripts spell the name, so they stay.
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f'’\u200c\u200d]")

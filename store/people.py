@@ -1,27 +1,26 @@
 """The register: adding, finding, merging and erasing people, and what they consented to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from datetime import date
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from store.audit import Audit
 from store.codes import Block, read_code
 from store.journal import Journal, R, extend_ledger
-from store.names import fold, tidy
+from store.names import MAX_TEXT_LENGTH, fold, tidy
 from store.records import Consent, Person, Visit, Withdrawal
 from store.types.messages import UserError
 
 BLOCK_NOTE = "short-ids"
-MAX_TEXT_LENGTH = 200
 MAX_SEARCH_WORDS = 8
 ALIKE_PERCENT = 80  # of two names, for people born on the same day
 VERY_ALIKE_PERCENT = 90  # where the birth dates are only close
 CLOSE_DAYS = 550  # an estimated age is easily a year out
 
 _FAMILY = """person_id in (
-    with recursive family (id) as (values (?) union select people.id from people, family where merged_into = family.id)
+    with recursive family (id) as (
+        values (?) union select people.id from people, family where merged_into = family.id)
     select id from family)"""
 
 
@@ -58,8 +57,8 @@ class People:
     def get(self, person_id: str) -> Person:
         return self.find(person_id) or self._journal.get(Person, person_id)
 
-    def all(self) -> Iterator[Person]:
-        return iter(self._journal.select(Person, "merged_into is null"))
+    def all(self) -> list[Person]:
+        return self._journal.select(Person, "merged_into is null")
 
     def count(self) -> int:
         return int(self._db.rows("select count(*) from people where merged_into is null")[0][0])
@@ -68,6 +67,10 @@ class People:
         """Those of this person and of everyone merged with them."""
         person = self.find(person_id)
         return self._journal.select(kind, _FAMILY, [person.id if person else person_id])
+
+    def named(self, name: str) -> list[Person]:
+        """Everyone registered under just this name, even if since merged."""
+        return self._journal.select(Person, "search_name = ?", [fold(name)])
 
     def with_code(self, typed: str) -> Person | None:
         found = self._journal.select(Person, "code = ?", [read_code(typed)])
@@ -78,33 +81,35 @@ class People:
         if person := self.with_code(typed):
             return [person]
         words = fold(typed).split()[:MAX_SEARCH_WORDS]
-        if words:
-            test, parameters = " and ".join(["instr(search_name, ?)"] * len(words)), words
-        else:
-            test, parameters = "search_name = ''", []
-        # The inner query reads the index alone. Names that start with what was typed come first.
+        # The index alone answers this. Names that start with what was typed come first.
         rows = self._db.rows(
-            f"select id from people where rowid in (select rowid from people where {test} "
-            "order by instr(search_name, ?) != 1, search_name limit ?) order by instr(search_name, ?) != 1, search_name",
-            [*parameters, fold(typed), limit, fold(typed)],
+            f"select rowid from people where {_containing(words, 'and')} "
+            "order by instr(search_name, ?) != 1, search_name limit ?",
+            [*words, " ".join(words), limit],
         )
-        return list({person.id: person for person in (self.get(each) for (each,) in rows)}.values())
+        return self._unmerged(self._at_rows(rowid for (rowid,) in rows))
 
     def near_duplicates(self, person: Person) -> list[Person]:
-        """Others who may be the same person."""
-        born = person.birth_date
-        words = fold(person.name).split()
-        # Either the birthday or a word of the name is the same; the comparison then allows for slips.
-        candidates = self._journal.select(Person, "birth_date = ?", [born.isoformat()]) if born else []
-        names = self._db.rows(
-            f"select rowid, search_name from people where {' or '.join(['instr(search_name, ?)'] * len(words)) or 'true'}",
-            words,
+        """Others who may be the same person. They share a birth date or a word of the name."""
+        name, born = fold(person.name), person.birth_date
+        words = name.split()
+        names = dict(
+            self._db.rows(f"select rowid, search_name from people where {_containing(words, 'or')}", words)
         )
-        for rowid, name in names:
-            if fuzz.token_sort_ratio(" ".join(words), name) >= VERY_ALIKE_PERCENT:
-                candidates += self._journal.select(Person, "rowid = ?", [rowid])
-        found = (self.get(other.id) for other in candidates if alike(person, other))
-        return list({other.id: other for other in found if other.id != person.id}.values())
+        matches = process.extract_iter(
+            name, names, scorer=fuzz.token_sort_ratio, score_cutoff=VERY_ALIKE_PERCENT
+        )
+        candidates = self._at_rows(rowid for _name, _score, rowid in matches)
+        candidates += self._journal.select(Person, "birth_date = ?", [born and born.isoformat()])
+        found = self._unmerged([other for other in candidates if alike(person, other)])
+        return [other for other in found if other.id != person.id]
+
+    def _at_rows(self, rowids: Iterable[object]) -> list[Person]:
+        return [person for rowid in rowids for person in self._journal.select(Person, "rowid = ?", [rowid])]
+
+    def _unmerged(self, people: list[Person]) -> list[Person]:
+        kept = (self.get(person.id) if person.merged_into else person for person in people)
+        return list({person.id: person for person in kept}.values())
 
     def merge(self, duplicate_id: str, into_id: str) -> None:
         """Nothing is moved or overwritten: the duplicate only points at the other, so it can be undone."""
@@ -155,16 +160,21 @@ class People:
             )
 
 
+def _containing(words: list[str], joined_by: str) -> str:
+    return f" {joined_by} ".join(["instr(search_name, ?)"] * len(words)) or "true"
+
+
 def alike(one: Person, other: Person) -> bool:
     first, second = fold(one.name), fold(other.name)
     if one.birth_date and one.birth_date == other.birth_date and not one.birth_estimated:
         return fuzz.token_set_ratio(first, second) >= ALIKE_PERCENT or one.name == other.name
     same_name = fuzz.token_sort_ratio(first, second) >= VERY_ALIKE_PERCENT
-    return same_name and _close(one.birth_date, other.birth_date)
+    return same_name and born_close(one, other)
 
 
-def _close(one: date | None, other: date | None) -> bool:
-    return one is None or other is None or abs((one - other).days) <= CLOSE_DAYS
+def born_close(one: Person, other: Person) -> bool:
+    first, second = one.birth_date, other.birth_date
+    return first is None or second is None or abs((first - second).days) <= CLOSE_DAYS
 
 
 def _tidied(person: Person) -> Person:

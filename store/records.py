@@ -150,7 +150,16 @@ class Diagnosis(Owned):
     eye: Eye | None = None
     measures: dict[str, float] = field(default_factory=dict)
     clinician: str = ""
-    blinded: bool = False  # entered before the screening result was seen
+    blinded: bool = True  # the screening result was still hidden when it was entered
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draw(Owned):
+    """A pass's one entry in the hospital's random sample."""
+
+    battery: str
+    chance: float
+    chosen: bool
 
 
 @dataclass(frozen=True)
@@ -164,4 +173,4 @@ class Withdrawal:
         return self.person_id
 
 
-Record = Person | Consent | Booking | Visit | Session | Finding | Diagnosis | Withdrawal
+Record = Person | Consent | Booking | Visit | Session | Finding | Diagnosis | Draw | Withdrawal

@@ -15,6 +15,7 @@ def create_records(db: Database) -> None:
         "sessions": {"visit_id": str, "battery": str},
         "findings": {"visit_id": str},
         "diagnoses": {"battery": str},
+        "draws": {},
         "withdrawals": {},
     }
     for name, columns in lookups.items():

@@ -78,10 +78,11 @@ class Visits(Part):
         return sorted(self._people.records(Visit, person_id), key=lambda visit: (visit.number, visit.at))
 
     def on(self, day: date) -> list[Visit]:
-        return self._journal.select(Visit, "day = ?", [day.isoformat()])
+        """Those held at this computer, not those that reached it by sync."""
+        return self._journal.own(Visit, "day = ?", [day.isoformat()])
 
     def unfinished(self) -> list[Visit]:
-        return self._journal.select(Visit, "finished = 0")
+        return self._journal.own(Visit, "finished = 0")
 
     def all(self) -> list[Visit]:
         return self._journal.select(Visit)
