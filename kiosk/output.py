@@ -7,6 +7,7 @@ import msgspec
 import typer
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Practice = Annotated[bool, typer.Option("--practice", help="Use the practice records.")]
 
 
 def print_json(content: object) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from math import log10
 from random import Random
+from zlib import crc32
 
 from device.simulated.person import Person as SimulatedPerson
 from kiosk.engine import acuity, equipment, red_flags, registry
@@ -14,7 +15,7 @@ from kiosk.engine.models import model_for
 from kiosk.engine.triage import FAILURES_THAT_BLAME_EQUIPMENT, after_second_try, equipment_suspect
 from kiosk.engine.updates import Header, Update
 from kiosk.settings import Settings
-from store.records import Session, Visit
+from store.records import Person, Session, Visit
 from store.store import Store
 from store.types.messages import Message, Value
 from store.types.recording import Eye, Recording, Trial
@@ -40,6 +41,11 @@ def shareable(results: Iterable[Result]) -> list[Result]:
 
 def confidential(result: Result) -> bool:
     return result.test not in (RED_FLAGS, ACUITY) and registry.battery(result.test).confidential
+
+
+def stand_in_for(person: Person, battery: Battery, kind: Kind, visit: int = 0) -> SimulatedPerson:
+    """The same practice record always gets the same simulated person."""
+    return battery.simulate(kind, crc32(person.id.encode()), visit)
 
 
 class Screening:
@@ -136,14 +142,9 @@ class Screening:
         """The simulated person who takes the tests in practice."""
         if not self.store.practice:
             return None
-        rng = Random(self.person.id)
-        kind = (
-            self.visit.answers.get(PRACTICE_KIND)
-            or rng.choices(list(PRACTICE_MIX), list(PRACTICE_MIX.values()))[0]
-        )
-        return battery.simulate(
-            Kind(str(kind)), rng.getrandbits(31), len(self.store.sessions.of(self.visit.id))
-        )
+        drawn = Random(self.person.id).choices(list(PRACTICE_MIX), list(PRACTICE_MIX.values()))[0]
+        kind = Kind(str(self.visit.answers.get(PRACTICE_KIND, drawn)))
+        return stand_in_for(self.person, battery, kind, len(self.store.sessions.of(self.visit.id)))
 
     def unfinished(self, battery: Battery) -> Recording | None:
         """The recording to resume, if one was cut off. `keep` adds to it, or else starts another."""

@@ -47,7 +47,7 @@ class Seat:
 
 
 class Run:
-    """An operator who goes on whenever asked, and presses `presses[n]` ten frames into the nth trial shown."""
+    """An operator who goes on when asked, and presses `presses[n]` ten frames into the nth trial shown."""
 
     def __init__(self, plan, presses=None, tracker=DirectTracker, recording=None, when_paused="enter"):
         self.recording = recording or blank(BATTERY, 1)
