@@ -1,6 +1,7 @@
 """The tracker for a headset: readings from capture in, gaze on the screen out."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from device.gaze.correction import correct_slip
 from device.gaze.fitting import fit_mapping
 from device.gaze.history import MAX_POSE_AGE_S, Series, Sightings, homographies_at
 from device.gaze.mapping import Mapping
-from device.gaze.slip import SlipWatch
+from device.gaze.slip import SlipWatch, shows_slip
 from device.gaze.validation import judge
 from device.markers import layout
 from device.scene.viewpoint import distance_cm, from_eye, locate
@@ -119,13 +120,13 @@ class Headset:
 
     def validate(self, check: Track) -> Calibration:
         outcomes = {side: self._judge(side, check) for side in self._mappings}
-        failed = [side for side, outcome in outcomes.items() if not outcome.accepted]
-        self._watch.settle(had_slipped=bool(failed))
-        for side in failed:
+        slipped = shows_slip(outcomes.values())
+        self._watch.settle(slipped)
+        for side in [side for side, outcome in outcomes.items() if slipped and not outcome.accepted]:
             seen = self._sightings(side, *_span_s(check))
             if corrected := correct_slip(side, self._mappings[side], seen, check, self._screen):
                 self._mappings[side], outcomes[side] = corrected
-        return self._conclude(list(outcomes.values()), check)
+        return replace(self._conclude(list(outcomes.values()), check), slipped=slipped)
 
     def close(self) -> None:
         self.feed.close()

@@ -5,12 +5,13 @@ wanders around the cross, and differently each time.
 """
 
 from collections import deque
+from collections.abc import Collection
 
 import numpy as np
 
 from device.tracker import Slip
 from store.types.arrays import Floats
-from store.types.recording import Eye, Track
+from store.types.recording import Eye, EyeCalibration, Track
 from store.types.screen import Point
 
 FINDING_S = 0.4  # for the eyes to reach the cross
@@ -63,6 +64,12 @@ class SlipWatch:
         common = offsets.mean(axis=0)
         size_deg = np.linalg.norm(common)
         return bool(size_deg > least_deg and np.linalg.norm(offsets - common, axis=1).max() < size_deg / 2)
+
+
+def shows_slip(outcomes: Collection[EyeCalibration]) -> bool:
+    """Of a validation. One eye a little off is that eye's own doing, and must not be corrected."""
+    gross = any((each.error_deg or 0) > GROSS_DEG for each in outcomes)
+    return gross or not any(each.accepted for each in outcomes)
 
 
 def _offset_deg(errors_deg: Floats) -> Floats:

@@ -1,0 +1,59 @@
+"""What passes between the equipment check and whoever started it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from device.setup.delivery import Delivery
+from kiosk.engine.equipment import Equipment
+from kiosk.settings import Settings
+from store.types.messages import Message, say
+from store.types.screen import Screen
+
+STOPPED = say("The check was stopped before its end, and nothing was saved.")
+
+
+class Depth(StrEnum):
+    CAMERAS = "cameras"  # every morning
+    UNATTENDED = "unattended"  # all that needs nobody to answer
+    GUIDED = "guided"
+
+
+@dataclass(frozen=True)
+class Request:
+    depth: Depth
+    settings: Settings
+    language: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """An instruction, and the keys that answer it with their labels."""
+
+    text: Message
+    keys: dict[str, Message] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    ok: bool
+    text: Message
+
+
+@dataclass
+class Report:
+    findings: list[Finding] = field(default_factory=list)
+    cameras: list[Delivery] = field(default_factory=list)
+    screen: Screen | None = None
+    equipment: Equipment = field(default_factory=Equipment)
+
+    @property
+    def ready(self) -> bool:
+        return all(finding.ok for finding in self.findings)
+
+    def note(self, topic: str, ok: bool, good: Message, bad: Message) -> bool:
+        self.findings.append(Finding(topic, ok, good if ok else bad))
+        return ok
+
+    def problem(self, topic: str, text: Message) -> None:
+        self.findings.append(Finding(topic, False, text))

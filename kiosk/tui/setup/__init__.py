@@ -1,0 +1,1 @@
+"""The equipment check, as the operator follows it in the terminal."""
