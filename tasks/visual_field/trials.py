@@ -54,7 +54,7 @@ def _track(
     now: Now, seed: Sequence[int], stretch_s: float, jumps: Sequence[Point], contrast: float
 ) -> Script:
     # Before the first frame, so that no flip waits for it.
-    stretches = [stretch.tolist() for stretch in walk(np.random.default_rng(seed), stretch_s, jumps)]
+    stretches = walk(np.random.default_rng(seed), stretch_s, jumps).tolist()
     yield from fixate(now, CROSS_S)
     for index, stretch in enumerate(stretches):
         event = JUMP if index else ONSET, None

@@ -30,17 +30,15 @@ def field_points(count: int) -> list[Point]:
     return points
 
 
-def walk(rng: np.random.Generator, stretch_s: float, jumps: Sequence[Point] = ()) -> list[Floats]:
-    """Stretches of path, each (samples, 2), from the centre. Each jump is taken once, between two of them."""
-    stretches = [_wander(rng, stretch_s) for _ in range(len(jumps) + 1)]
-    moves: list[Point] = [tuple(stretch[-1].tolist()) for stretch in stretches]
-    # Jumps are never shortened to fit. They are reordered, with the stretches, until all land in range.
+def walk(rng: np.random.Generator, stretch_s: float, jumps: Sequence[Point] = ()) -> Floats:
+    """A path from the centre, shaped (stretches, samples, 2). Each jump comes once, between two stretches."""
+    stretches = np.array([_wander(rng, stretch_s) for _ in range(len(jumps) + 1)])
+    # No jump is shortened to fit. They are reordered, and the stretches mirrored, until all land in range.
     while True:
-        order = rng.permutation(len(stretches)).tolist()
-        shuffled = [jumps[index] for index in rng.permutation(len(jumps))]
-        if starts := _starts([moves[index] for index in order], shuffled):
-            placed = (stretches[index] + start for index, start in zip(order, starts, strict=True))
-            return [_reflect(stretch, np.array(RANGE_DEG)) for stretch in placed]
+        mirrors = rng.choice((-1, 1), (len(stretches), 1, 2))
+        moves = (stretches[:, -1] * mirrors[:, 0]).tolist()
+        if starts := _starts(moves, rng.permutation(np.array(jumps)).tolist()):
+            return _reflect(stretches * mirrors + np.array(starts)[:, None], np.array(RANGE_DEG))
 
 
 def position(stretch: Sequence[Sequence[float]], time_s: float) -> Point:
@@ -59,16 +57,18 @@ def _wander(rng: np.random.Generator, duration_s: float) -> Floats:
     return np.vstack([CENTRE, np.cumsum(steps_deg, axis=0)])
 
 
-def _starts(moves: Sequence[Point], jumps: Sequence[Point]) -> list[Point] | None:
-    """Where each stretch begins; None if a jump would leave the range."""
+def _starts(moves: Sequence[Point], waiting: list[Point]) -> list[Point] | None:
+    """Where each stretch begins, after the first waiting jump that lands in range; None if none does."""
     starts = [CENTRE]
-    for move, jump in zip(moves, jumps, strict=False):
-        x_deg, y_deg = (
-            _reflect(starts[-1][axis] + move[axis], RANGE_DEG[axis]) + jump[axis] for axis in (0, 1)
-        )
-        if abs(x_deg) > RANGE_DEG[0] or abs(y_deg) > RANGE_DEG[1]:
+    for move in moves[:-1]:
+        x_deg, y_deg = (_reflect(starts[-1][axis] + move[axis], RANGE_DEG[axis]) for axis in (0, 1))
+        for index, (across_deg, up_deg) in enumerate(waiting):
+            if abs(x_deg + across_deg) <= RANGE_DEG[0] and abs(y_deg + up_deg) <= RANGE_DEG[1]:
+                starts.append((x_deg + across_deg, y_deg + up_deg))
+                del waiting[index]
+                break
+        else:
             return None
-        starts.append((x_deg, y_deg))
     return starts
 
 

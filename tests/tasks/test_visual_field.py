@@ -76,6 +76,21 @@ def test_each_eye_is_tested_once_at_every_point_of_the_field(seed):
     assert misses.min(axis=1).max() < 1
 
 
+class CountingGenerator(np.random.Generator):
+    shuffles = 0
+
+    def permutation(self, items):
+        self.shuffles += 1
+        return super().permutation(items)
+
+
+def test_an_order_in_which_the_jumps_fit_is_always_found_quickly():
+    for seed in range(600):
+        rng = CountingGenerator(np.random.PCG64(seed))
+        walk(rng, 2.0, field_points(54)[seed % 6 :: 6])
+        assert rng.shuffles < 200
+
+
 def test_the_points_cover_the_field_evenly_and_every_round_visits_every_quadrant():
     points = np.array(field_points(54))
     assert set(Counter(map(tuple, points > 0)).values()) <= {13, 14}
