@@ -10,7 +10,7 @@ from device.simulated.traits import Diagnosis, EyeTraits, Lot, Traits
 from store.types.recording import Eye
 
 AMBLYOPIA_AGES_YEARS = (5, 12)
-AMBLYOPIA_SHIFT = 2.6  # of unsteadiness, in standard deviations within a group
+AMBLYOPIA_SHIFT = 2.5  # of unsteadiness, in standard deviations within a group
 SQUINT_SHARE = 0.35  # of children with amblyopia
 UNSTABLE_SQUINT_SHARE = 0.1  # of squints: the angle changes so much that the eye cannot be calibrated
 
@@ -29,7 +29,7 @@ def amblyopia_child(kind: str, seed: int, visit: int = 0) -> Person:
 
     fellow = EyeTraits(min(lot.lasting.gauss(-0.04, 0.05), 0.1), wander_deg=lot.around(0.05, 0.25))
     other = EyeTraits(
-        min(fellow.acuity_logmar + lot.lasting.uniform(0, 0.06), 0.1), wander_deg=trait(0.06, 0.3)
+        min(fellow.acuity_logmar + lot.lasting.uniform(0, 0.06), 0.1), wander_deg=trait(0.05, 0.2)
     )
     if affected:
         acuity_logmar = lot.lasting.uniform(max(0.2, fellow.acuity_logmar + 0.2), 0.5)
@@ -43,11 +43,11 @@ def amblyopia_child(kind: str, seed: int, visit: int = 0) -> Person:
         left=other if weaker is Eye.LEFT else fellow,
         right=fellow if weaker is Eye.LEFT else other,
         latency_s=trait(0.23, 0.07),
-        saccade_scatter=trait(0.07, 0.12),
+        saccade_scatter=trait(0.07, 0.08),
         drift_deg_s=trait(0.3, 0.2),
         stripe_drift_deg_s=trait(0.18, 0.3),
         microsaccade_hz=trait(0.8, 0.1),
-        aim_deg=trait(0.12, 0.18),
+        aim_deg=lot.around(0.15, 0.3),
         pursuit_gain=1 - min(trait(0.11, 0.25), 0.6),
         tracking_delay_s=trait(0.12, 0.06),
         dwell_s=trait(0.29, 0.05),

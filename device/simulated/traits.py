@@ -8,7 +8,7 @@ from device.simulated.field import INTACT, Field
 from store.types.recording import Eye
 from store.types.screen import Point
 
-LASTING_SHARE = 0.45  # of a trait's variance within a group; the rest is drawn anew at each visit
+LASTING_SHARE = 0.4  # of a trait's variance within a group; the rest is drawn anew at each visit
 
 
 @dataclass(frozen=True)

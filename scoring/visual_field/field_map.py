@@ -11,18 +11,21 @@ from scoring.signals import median
 from scoring.visual_field.blinks import RATE_HZ
 from scoring.visual_field.tracking import Tracking
 from store.types.arrays import Floats
+from store.types.sampling import Points
 
 LONGEST_WAIT_S = 1.9  # the next jump comes at 2 s; no response counts as this long
 NEAREST_DEG = 4.0  # a blob that lands nearer has been reached already
 REACHED_DEG = 3.0
 REACHED_SHARE = 0.35  # of the jump, where that is more: long saccades fall short
-MAX_UNSEEN_S = 0.1  # of the wait; with more gaze missing, a slow response may only be a blink
+PROMPT_S = 0.45
+MAX_UNSEEN_SHARE = 1 / 3  # of a longer wait
 
 COLUMNS, ROWS = 4, 4
 HALF_WIDTH_DEG, HALF_HEIGHT_DEG = 24.0, 16.0  # landings beyond count in the outer cells
 FEWEST_IN_CELL = 2
 FEWEST_IN_REGION = 5
-CLEAR_T = 3.5  # Student's t, high because eight regions are tried
+BORDER_DEG = 3.0
+CLEAR_T = 3.0  # Student's t, high because eight regions are tried
 CLEAR_RATIO = 1.4  # of the typical waits inside and outside
 
 
@@ -43,9 +46,14 @@ class Region(Enum):
     LOWER_LEFT = (-1, -1)
     LOWER_RIGHT = (1, -1)
 
-    def holds(self, place_deg: complex) -> bool:
+    def depth(self, places_deg: Points) -> Floats:
+        """0 outside and 1 well inside. A blob that lands near the border soon wanders across it."""
         right, up = self.value
-        return right * place_deg.real >= 0 and up * place_deg.imag >= 0
+        inwards_deg = [
+            side * along for side, along in ((right, places_deg.real), (up, places_deg.imag)) if side
+        ]
+        depth: Floats = np.clip(np.min(inwards_deg, axis=0) / BORDER_DEG, 0, 1)
+        return depth
 
 
 def responses(trial: Tracking, jumps_s: Sequence[float]) -> list[Response]:
@@ -59,8 +67,9 @@ def responses(trial: Tracking, jumps_s: Sequence[float]) -> list[Response]:
             continue
         near = np.abs(offsets_deg) < max(REACHED_DEG, REACHED_SHARE * abs(offsets_deg[0]))
         wait = int(near.argmax()) if near.any() else watched
-        # A blink in a long wait explains little of it, and dropping such jumps would hide the blind places.
-        if np.count_nonzero(~trial.measured[start : start + wait]) <= max(MAX_UNSEEN_S * RATE_HZ, wait / 4):
+        # A wait that a blink may explain says nothing, but a prompt response is prompt with or without one.
+        unseen = np.count_nonzero(~trial.measured[start : start + wait])
+        if wait <= PROMPT_S * RATE_HZ or unseen <= MAX_UNSEEN_SHARE * wait:
             found.append(Response(complex(offsets_deg[0]), wait / RATE_HZ))
     return found
 
@@ -78,16 +87,17 @@ def wait_map(found: Sequence[Response]) -> Floats:
 
 def slowest_region(found: Sequence[Response]) -> Region | None:
     """The half or quarter of the field that best accounts for the slow responses, if one clearly does."""
+    places_deg = np.array([each.landed_deg for each in found], dtype=complex)
     log_waits = np.log([each.wait_s for each in found])
     best, best_t = None, CLEAR_T
     for region in Region:
-        holds = np.array([region.holds(each.landed_deg) for each in found], dtype=bool)
-        inside, outside = log_waits[holds], log_waits[~holds]
-        if min(len(inside), len(outside)) < FEWEST_IN_REGION:
+        depth = region.depth(places_deg)
+        if not FEWEST_IN_REGION <= np.count_nonzero(depth) <= len(found) - FEWEST_IN_REGION:
             continue
-        slower = inside.mean() - outside.mean()
-        variance = (len(inside) * inside.var() + len(outside) * outside.var()) / (len(found) - 2)
-        t = slower / math.sqrt(variance * (1 / len(inside) + 1 / len(outside)) + 1e-12)
-        if t > best_t and slower > math.log(CLEAR_RATIO):
+        (depth_variance, covariance), (_, wait_variance) = np.cov(depth, log_waits)
+        slowing = covariance / depth_variance
+        unexplained = max(wait_variance - slowing * covariance, 1e-12)
+        t = slowing * math.sqrt((len(found) - 2) * depth_variance / unexplained)
+        if t > best_t and slowing > math.log(CLEAR_RATIO):
             best, best_t = region, t
     return best

@@ -22,6 +22,7 @@ STEADY_S = 0.22  # between decisions about a still one
 REFRACTORY_S = 0.12  # from one saccade's landing to the next one's start
 OFF_TARGET_DEG = 0.6
 FASTEST_PURSUIT_DEG_S = 40.0
+PURSUIT_NOISE_DEG_S = 0.3
 PATIENCE_S = 0.7  # before searching for a target that is lost
 SEARCH_SPAN_DEG = (15.0, 9.0)
 INHIBITION_COST_S = 0.11  # an antisaccade's extra latency
@@ -92,7 +93,7 @@ class Looking:
             speed_deg_s = math.hypot(x_deg_s, y_deg_s)
             if speed_deg_s > FASTEST_PURSUIT_DEG_S:
                 trust *= FASTEST_PURSUIT_DEG_S / speed_deg_s
-            gain, noise_deg_s = trust * traits.pursuit_gain, traits.drift_deg_s + 0.05 * trust * speed_deg_s
+            gain, noise_deg_s = trust * traits.pursuit_gain, PURSUIT_NOISE_DEG_S + 0.05 * trust * speed_deg_s
             path.glide(time_s, rng.gauss(gain * x_deg_s, noise_deg_s), rng.gauss(gain * y_deg_s, noise_deg_s))
             goal = target_x + trust * x_deg_s * delay_s, target_y + trust * y_deg_s * delay_s
             # A target that cannot be foreseen is allowed to stray further, since it may well come back.
@@ -107,10 +108,10 @@ class Looking:
         """With nothing to look at, glance about near the middle."""
         rng = self._rng
         while True:
-            time_s += 0.2 + rng.expovariate(2.0)
             yield time_s
-            time_s = self.saccade(time_s, (rng.gauss(0, 1.5), rng.gauss(0, 1.2)))
+            time_s = self.saccade(time_s, (rng.gauss(0, 2.2), rng.gauss(0, 1.6)))
             self._drift(time_s)
+            time_s += 0.25 + rng.expovariate(1.5)
 
     def look_away(self, onset_s: float, stimulus: Point) -> Habit:
         """An antisaccade. When the reflex wins, it is put right a moment later."""
