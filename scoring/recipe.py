@@ -23,8 +23,9 @@ class Recipe:
     trees: int = 1  # in a forest, or rounds of boosting
     select_below_p: float | None = None  # keep only the features whose Mann-Whitney p is lower
     folds: int = 10
+    inner_folds: int = 5
     repeats: int = 3
-    by_eye: bool = False  # a patient's unaffected eye is learned as healthy
+    by_eye: bool = False  # rows are eyes, and a patient's sound eye is not learned from
     hint_classes: tuple[str, ...] = ()  # of a second tree: the healthy first, then kinds of diagnosis
 
 
@@ -36,6 +37,7 @@ TREE = Recipe(
         {"max_leaf_nodes": leaves, "max_depth": depth, "min_samples_leaf": 3}
         for leaves, depth in ((2, 1), (3, 2), (4, 3), (6, 3), (6, 5), (9, 4), (9, 6), (14, 6))
     ),
+    inner_folds=10,
 )
 BOOSTED = Recipe(
     Learner.BOOSTED,

@@ -1,6 +1,7 @@
 """Proportions, predictive values and their 95% intervals."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import TypeVar
@@ -14,6 +15,14 @@ Share = TypeVar("Share", float, Floats)
 
 @dataclass(frozen=True)
 class PredictiveValues:
+    ppv: Estimate
+    npv: Estimate
+
+
+@dataclass(frozen=True)
+class ClassFigures:
+    sensitivity: Estimate
+    specificity: Estimate
     ppv: Estimate
     npv: Estimate
 
@@ -60,6 +69,24 @@ def predictive_values(sensitivity: Estimate, specificity: Estimate, prevalence: 
         ppv=_posterior(sensitivity, _complement(specificity), prevalence),
         npv=_posterior(specificity, _complement(sensitivity), 1 - prevalence),
     )
+
+
+def per_class(confusion: Sequence[Sequence[int]]) -> list[ClassFigures]:
+    """Each class against the rest, from counts with a row a true class and a column a predicted one."""
+    total = sum(map(sum, confusion))
+    figures = []
+    for index, row in enumerate(confusion):
+        hits, actual, called = row[index], sum(row), sum(other[index] for other in confusion)
+        cleared = total - actual - called + hits
+        figures.append(
+            ClassFigures(
+                sensitivity=wilson(hits, actual),
+                specificity=wilson(cleared, total - actual),
+                ppv=wilson(hits, called),
+                npv=wilson(cleared, total - called),
+            )
+        )
+    return figures
 
 
 def _complement(share: Estimate) -> Estimate:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.output import AsJson, print_json
+from kiosk.output import AsJson
 from store.types.messages import UserError
 
 app = typer.Typer()
@@ -21,7 +21,7 @@ def predictive_values(
     as_json: AsJson = False,
 ) -> None:
     """What a referral and a pass are worth at a given prevalence, with 95% intervals."""
-    from kiosk.reports.figures import flat_estimates, print_estimates
+    from kiosk.reports.figures import print_figures
     from scoring import statistics
 
     if not 0 < prevalence < 1:
@@ -31,7 +31,4 @@ def predictive_values(
     sensitivity, specificity = statistics.wilson(tp, tp + fn), statistics.wilson(tn, tn + fp)
     values = statistics.predictive_values(sensitivity, specificity, prevalence)
     estimates = {"sensitivity": sensitivity, "specificity": specificity, "ppv": values.ppv, "npv": values.npv}
-    if as_json:
-        print_json({"prevalence": prevalence, **flat_estimates(estimates)})
-    else:
-        print_estimates(estimates)
+    print_figures({"prevalence": prevalence, **estimates}, as_json)

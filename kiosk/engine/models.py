@@ -7,6 +7,7 @@ from kiosk.engine.battery import Battery
 from kiosk.home import data_folder
 from scoring.model import file
 from scoring.model.model import Model
+from store.files import write_whole
 from store.types.messages import Message, UserError
 from store.types.result import Evidence
 
@@ -66,11 +67,8 @@ def roll_back(battery: Battery, simulated: bool) -> Model | None:
 
 
 def save(model: Model, path: Path) -> None:
-    """Whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.part")
-    unfinished.write_bytes(file.to_bytes(model))
-    unfinished.replace(path)
+    write_whole(path, file.to_bytes(model))
 
 
 def check_fit(model: Model, battery: Battery) -> None:
@@ -101,7 +99,8 @@ def _folder(battery: Battery, simulated: bool) -> Path:
 
 
 def _history(battery: Battery, simulated: bool) -> list[Path]:
-    return sorted(_folder(battery, simulated).glob("[0-9]" * 6 + "-*"))
+    numbered = _folder(battery, simulated).glob("[0-9]" * 6 + "-*")
+    return sorted(path for path in numbered if path.suffix in (file.SUFFIX, ROLLED_BACK))
 
 
 def _in_use(battery: Battery, simulated: bool) -> Path | None:

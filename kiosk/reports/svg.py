@@ -7,6 +7,7 @@ from io import StringIO
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from kiosk.plots import Bars, Chart, Map, Plot, Spider
 
@@ -26,7 +27,7 @@ def to_svg(plot: Plot) -> str:
                 "font.size": 9,
                 "axes.spines.top": False,
                 "axes.spines.right": False,
-                "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+                "axes.prop_cycle": cycler(color=COLOURS),
                 "legend.frameon": False,
             }
         )

@@ -1,10 +1,13 @@
 """From a learner's output for each row to one probability for a person."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from store.types.arrays import Floats
+from scoring.statistics import at_prevalence
+from store.types.arrays import Floats, Ints
+from store.types.recording import Eye
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,26 @@ class Curve:
         )
 
 
-def worse_eye(row_scores: Floats, row_eyes: np.ndarray) -> Floats:
-    """The median of each eye's rows, then the higher. Rows run along the last axis."""
-    medians = [np.median(row_scores[..., row_eyes == eye], axis=-1) for eye in np.unique(row_eyes)]
-    return np.asarray(np.max(medians, axis=0))
+def person_scores(row_scores: Floats, row_person: Ints, row_eye: Ints) -> Floats:
+    """The median of each eye's rows, then the person's worse eye. People are numbered from 0."""
+    groups = row_person * len(Eye) + row_eye
+    order = np.lexsort((row_scores, groups))
+    present, starts, counts = np.unique(groups[order], return_index=True, return_counts=True)
+    medians = (row_scores[order[starts + (counts - 1) // 2]] + row_scores[order[starts + counts // 2]]) / 2
+    scores = np.full(row_person.max() + 1, -np.inf)
+    np.maximum.at(scores, present // len(Eye), medians)
+    return scores
+
+
+def eye_numbers(eyes: Sequence[Eye]) -> Ints:
+    number = {eye: index for index, eye in enumerate(Eye)}
+    return np.array([number[eye] for eye in eyes], dtype=np.int64)
+
+
+def class_shares(leaves: Floats, curves: Sequence[Curve]) -> Floats:
+    """(rows, classes): each class calibrated against the rest, as if all were equally common."""
+    chances = [
+        at_prevalence(curve(leaf), 1 / len(curves)) for curve, leaf in zip(curves, leaves.T, strict=True)
+    ]
+    shares: Floats = np.transpose(chances / np.sum(chances, axis=0))
+    return shares

@@ -46,8 +46,8 @@ def shortfalls(manifest: Manifest) -> list[Message]:
         (
             confounding.lead.value >= MIN_LEAD_AUC and confounding.lead.low > 0,
             say(
-                "Its AUC of {auc:.2f} is not clearly above the {other:.2f} that data quality, site, headset "
-                "and glasses reach alone, so test cases and controls at the same places with the same headsets.",
+                "Its AUC of {auc:.2f} is not clearly above the {other:.2f} that data quality, site, "
+                "headset and glasses reach alone; test cases and controls under the same conditions.",
                 auc=held_out.auc.value,
                 other=confounding.auc,
             ),

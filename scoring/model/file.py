@@ -43,11 +43,20 @@ class _Header:
     threshold: Annotated[float, msgspec.Meta(gt=0, lt=1)]
     trees: _Shape
     hint: _Shape | None
+    hint_curves: tuple[Curve, ...]
 
 
 def to_bytes(model: Model) -> bytes:
     hint = _shape(model.hint) if model.hint else None
-    header = _Header(model.manifest, model.approval, model.curve, model.threshold, _shape(model.trees), hint)
+    header = _Header(
+        model.manifest,
+        model.approval,
+        model.curve,
+        model.threshold,
+        _shape(model.trees),
+        hint,
+        model.hint_curves,
+    )
     arrays = b"".join(_pack(trees) for trees in (model.trees, model.hint) if trees)
     return sealed(msgspec.json.encode(header) + b"\n" + zlib.compress(arrays, 9))
 
@@ -91,7 +100,7 @@ def _parse(data: bytes) -> Model:
         raise ValueError("checksum")
     header = msgspec.json.decode(text, type=_Header)
     manifest = header.manifest
-    if not (_sound(manifest) and header.curve.sound() and bool(header.hint) == bool(manifest.hint_classes)):
+    if not _sound(header):
         raise ValueError("header")
 
     inflater = zlib.decompressobj()
@@ -118,14 +127,16 @@ def _parse(data: bytes) -> Model:
     hint = unpack(header.hint, len(manifest.hint_classes), False) if header.hint else None
     if inflater.decompress(deflated, 1) or not inflater.eof or inflater.unused_data:
         raise ValueError("length")
-    return Model(manifest, trees, header.curve, header.threshold, hint, header.approval)
+    return Model(manifest, trees, header.curve, header.threshold, hint, header.hint_curves, header.approval)
 
 
-def _sound(manifest: Manifest) -> bool:
-    held_out = manifest.held_out
+def _sound(header: _Header) -> bool:
+    manifest, held_out = header.manifest, header.manifest.held_out
     return (
         re.fullmatch(r"[a-z-]{1,40}", manifest.scope.battery) is not None  # it becomes part of a file's name
-        and len(manifest.hint_classes) <= MAX_HINT_CLASSES
+        and len(header.hint_curves) == len(manifest.hint_classes) <= MAX_HINT_CLASSES
+        and bool(header.hint) == bool(header.hint_curves)
+        and all(curve.sound() for curve in (header.curve, *header.hint_curves))
         and all(reference.mad > 0 for reference in manifest.references.values())
         and all(
             0 <= share.low <= share.value <= share.high <= 1 and share.low < share.high

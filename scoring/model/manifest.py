@@ -67,10 +67,12 @@ class Manifest:
     features: tuple[str, ...]
     sessions: int
     sites: int
+    last_day: date | None  # of its sessions, so that validation can keep to later ones
     held_out: Performance
     confounding: Confounding
     references: dict[str, Reference]  # by the names in a summary
     hint_classes: tuple[str, ...] = ()
+    hint_confusion: tuple[tuple[int, ...], ...] = ()  # held out: a row a true class, a column a hinted one
 
 
 @dataclass(frozen=True)

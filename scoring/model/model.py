@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from scoring.measurements import Measurements
-from scoring.model.calibration import Curve, worse_eye
+from scoring.model.calibration import Curve, class_shares, eye_numbers, person_scores
 from scoring.model.entitlement import RATE_TOLERANCE, SIMULATED, harms, shortfalls
 from scoring.model.manifest import Approval, Harms, Manifest
 from scoring.model.trees import Step, Trees
@@ -26,7 +26,7 @@ class Explanation:
 
     eye: Eye
     steps: tuple[Step, ...]
-    shares: dict[str, float]  # of each class in the leaf, had the classes been equally common
+    shares: dict[str, float]  # the probability of each class, had the classes been equally common
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +36,15 @@ class Model:
     curve: Curve
     threshold: float  # a score at or above it refers
     hint: Trees | None = None
+    hint_curves: tuple[Curve, ...] = ()  # one a class
     approval: Approval | None = None
 
     @cached_property
     def id(self) -> str:
         """Follows from everything but the approval, which names it."""
-        digest = hashlib.sha256(msgspec.json.encode((self.manifest, self.curve, self.threshold)))
+        digest = hashlib.sha256(
+            msgspec.json.encode((self.manifest, self.curve, self.threshold, self.hint_curves))
+        )
         for trees in filter(None, (self.trees, self.hint)):
             digest.update(trees.nodes.tobytes() + trees.roots.tobytes() + trees.values.tobytes())
         return f"{self.manifest.scope.battery}-{digest.hexdigest()[:12]}"
@@ -49,7 +52,8 @@ class Model:
     def score(self, measurements: Measurements) -> float:
         """The probability of being a case, were half of all people cases. Ask `objection` first."""
         row_scores = self.trees.predict(measurements.rows)[:, 0]
-        return float(self.curve(worse_eye(row_scores, np.array(measurements.row_eyes))))
+        eyes = eye_numbers(measurements.row_eyes)
+        return float(self.curve(person_scores(row_scores, np.zeros_like(eyes), eyes))[0])
 
     def grading(self, score: float, prevalence: float) -> Grading:
         held_out = self.manifest.held_out
@@ -71,7 +75,8 @@ class Model:
         if trees is None or len(trees.roots) > 1:
             return []
         classes = self.manifest.hint_classes if hint else ("affected",)
-        outputs = trees.predict(measurements.rows).tolist()
+        leaves = trees.predict(measurements.rows)
+        outputs = (class_shares(leaves, self.hint_curves) if hint else self.curve(leaves)).tolist()
         return [
             Explanation(eye, trees.path(row, measurements.names), dict(zip(classes, shares, strict=True)))
             for eye, row, shares in zip(measurements.row_eyes, measurements.rows, outputs, strict=True)
@@ -89,9 +94,15 @@ class Model:
         self, recording: Recording, measurements: Measurements, age_years: float | None
     ) -> Message | None:
         """Why this model may not grade this recording, if there is a reason."""
-        scope = self.manifest.scope
         if not recording.simulated and self.bar_to_real_people():
             return say("No model has been approved to grade real people with this test.")
+        return self.misfit(recording, measurements, age_years)
+
+    def misfit(
+        self, recording: Recording, measurements: Measurements, age_years: float | None
+    ) -> Message | None:
+        """Why the recording lies outside what the model was made for."""
+        scope = self.manifest.scope
         if (
             recording.simulated != (self.manifest.evidence is Evidence.SIMULATED)
             or (recording.battery, recording.protocol_version) != (scope.battery, scope.protocol_version)
@@ -102,6 +113,8 @@ class Model:
             return say(
                 "The model is for ages {low} to {high}.", low=scope.ages_years[0], high=scope.ages_years[1]
             )
+        if measurements.problem and math.isnan(measurements.quality.rate_hz):
+            return None  # nothing was recorded, which is a retest and no fault of the model
         slowest, fastest = scope.rate_hz
         if (
             not slowest * (1 - RATE_TOLERANCE)
@@ -109,7 +122,7 @@ class Model:
             <= fastest * (1 + RATE_TOLERANCE)
         ):
             return say("The model was made for cameras of another speed.")
-        if not np.isfinite(measurements.rows).any():
+        if not (measurements.problem or measurements.unable or np.isfinite(measurements.rows).any()):
             return say("The recording gave the model nothing to judge.")
         return None
 

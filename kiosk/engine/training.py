@@ -1,0 +1,118 @@
+"""From enrolled people to a frozen model, and a frozen model's test on new ones."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from kiosk.engine.battery import Battery
+from kiosk.engine.cohort import Enrolment
+from kiosk.engine.models import check_fit
+from kiosk.engine.study import COMPARING, LEARNING, Intake, Study, conduct, take_in
+from scoring.jobs import Progress, quietly
+from scoring.model.manifest import Manifest, Scope
+from scoring.model.model import Model
+from scoring.training.cohort import Participant, check_size
+from scoring.training.final import Learned, freeze, learn
+from scoring.training.groups import references
+from scoring.training.hint import learn_hint
+from scoring.training.metrics import HeldOut
+from scoring.training.nested import Protocol
+from scoring.training.rivals import Confounders, confounders
+from store.types.messages import UserError
+from store.types.result import Evidence
+
+AS_USUAL = Protocol()
+MISFIT = "Outside the model's ages, camera rate or kind of evidence"
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    model: Model  # not yet approved
+    study: Study
+    learned: Learned
+    confounders: Confounders
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    model: Model
+    intake: Intake
+    people: list[Participant]
+    held_out: HeldOut
+
+
+def train(
+    battery: Battery, enrolment: Enrolment, protocol: Protocol = AS_USUAL, progress: Progress = quietly
+) -> Trained:
+    study = conduct(battery, enrolment, protocol, progress)
+    evaluation, cohort, recipe = study.evaluation, study.evaluation.cohort, battery.recipe
+    rivals = confounders(evaluation, partial(progress, COMPARING))
+    learned = learn(cohort, recipe, protocol, partial(progress, LEARNING))
+    sessions = [each for own in study.intake.usable for each in own]
+    manifest = Manifest(
+        scope=_scope(study),
+        evidence=Evidence.SIMULATED if study.intake.simulated else Evidence.CLINICAL,
+        learner=recipe.learner,
+        seed=protocol.seed,
+        features=cohort.names,
+        sessions=len(sessions),
+        sites=len({person.site for person in cohort.people}),
+        last_day=max((each.sitting.day for each in sessions if each.sitting.day), default=None),
+        held_out=evaluation.performance,
+        confounding=rivals.verdict,
+        references=references(evaluation.measures, ~cohort.labels, cohort.weights),
+    )
+    model = Model(manifest, freeze(learned.members), learned.decision.curve, learned.decision.threshold)
+    if hint := learn_hint(cohort, recipe, protocol):
+        model = replace(
+            model,
+            manifest=replace(manifest, hint_classes=recipe.hint_classes, hint_confusion=hint.confusion),
+            hint=freeze([hint.tree], outputs=slice(None)),
+            hint_curves=hint.curves,
+        )
+    return Trained(model, study, learned, rivals)
+
+
+def _scope(study: Study) -> Scope:
+    """Only ages and rates that both cases and controls reached: one stray person must not widen them."""
+    battery, first, labels = study.battery, study.intake.first, study.evaluation.cohort.labels
+
+    def shared(values: list[float]) -> tuple[float, float]:
+        groups = np.array(values)[labels], np.array(values)[~labels]
+        return float(max(group.min() for group in groups)), float(min(group.max() for group in groups))
+
+    youngest, oldest = shared([each.sitting.participant.age_years for each in first])
+    return Scope(
+        battery.key,
+        battery.protocol_version,
+        battery.feature_version,
+        rate_hz=shared([round(each.measurements.quality.rate_hz, 1) for each in first]),
+        ages_years=battery.ages_years if study.intake.simulated else (int(youngest), int(oldest)),
+        eligibility=tuple(question.key for question in battery.questions),
+    )
+
+
+def validate(
+    battery: Battery, model: Model, enrolment: Enrolment, progress: Progress = quietly
+) -> Validation:
+    """Judge people with the model exactly as it was frozen. It need not have been approved."""
+    check_fit(model, battery)
+    intake = take_in(battery, enrolment, progress)
+    fitting = [
+        own
+        for own in intake.usable
+        if not model.misfit(own[0].header, own[0].measurements, own[0].sitting.participant.age_years)
+    ]
+    if not fitting:
+        raise UserError("No diagnosed person who fits the model has been tested since it was trained.")
+    intake = replace(
+        intake, usable=fitting, left_out=intake.left_out | {MISFIT: len(intake.usable) - len(fitting)}
+    )
+    people = [each.sitting.participant for each in intake.first]
+    check_size(people)
+    scores = np.array([[model.score(each.measurements) for each in intake.first]])
+    labels, weights = np.array([each.case for each in people]), np.array([each.weight for each in people])
+    return Validation(
+        model, intake, people, HeldOut(labels, weights, scores, scores, scores >= model.threshold)
+    )
