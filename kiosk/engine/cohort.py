@@ -34,6 +34,7 @@ class Sitting:
     participant: Participant  # as on that day
     load: Callable[[], Recording]
     day: date | None = None
+    days_to_diagnosis: int | None = None
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ def _sitting(store: Store, visit: Visit, session: Session, diagnosis: Diagnosis)
         screening=_between_eyes(acuity, "logmar"),
         clinical=_clinical(diagnosis.measures),
     )
-    return Sitting(participant, loader(store, session), visit.day)
+    return Sitting(participant, loader(store, session), visit.day, (diagnosis.day - visit.day).days)
 
 
 def _clinical(measures: Mapping[str, float]) -> dict[str, float]:

@@ -21,7 +21,7 @@ class Difference:
     name: str
     cases: tuple[float, float, float]  # the quartiles
     controls: tuple[float, float, float]
-    normal: bool  # both groups, by Shapiro-Wilk: Welch's t and Cohen's d; or else Mann-Whitney and rank-biserial r
+    normal: bool  # then Welch's t and Cohen's d; otherwise Mann-Whitney and the rank-biserial r
     effect: float  # positive where cases are higher
     p: float
     q: float = np.nan  # Benjamini-Hochberg, within the measure's task

@@ -101,7 +101,10 @@ def rate_right(held_out: HeldOut, case: bool) -> Estimate:
 def reliability(held_out: HeldOut) -> tuple[Floats, Floats, Floats]:
     """For each occupied bin of probability: its mean, the share of cases in it, and its share of people."""
     probability = held_out.probability.ravel()
-    labels, weights = (np.tile(each, len(held_out.raw)) for each in (held_out.labels, held_out.weights))
+    labels, weights = (
+        np.resize(held_out.labels, len(probability)),
+        np.resize(held_out.weights, len(probability)),
+    )
     bins = np.minimum(probability * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(np.int64)
     mass = np.bincount(bins, weights)
     predicted, observed = np.bincount(bins, weights * probability), np.bincount(bins, weights * labels)
