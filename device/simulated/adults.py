@@ -17,7 +17,7 @@ SHAPE_WEIGHTS = {
 SLOWING = {HEALTHY.name: 1.0, GLAUCOMA: 1.1, NEURO_OPHTHALMIC: 1.35}  # of the response to motion
 HOMONYMOUS = ("hemianopic", "quadrant")  # from behind the chiasm, so on the same side in both eyes
 BOTH_EYES_SHARE = 0.6  # of the other shapes
-DEPTH_DB = (5.0, 30.0)
+DEPTH_DB = (16.0, 0.5)  # median and spread; damaged places vary much from one day to the next
 
 
 def field_adult(kind: str, seed: int, visit: int = 0) -> Person:
@@ -28,7 +28,7 @@ def field_adult(kind: str, seed: int, visit: int = 0) -> Person:
     rng = lot.lasting
     name = rng.choice(list(SHAPE_WEIGHTS))
     [shape] = rng.choices(list(SHAPE_WEIGHTS[name]), list(SHAPE_WEIGHTS[name].values()))
-    depth_db, right, up = rng.uniform(*DEPTH_DB), rng.choice((-1, 1)), rng.choice((-1, 1))
+    depth_db, right, up = lot.around(*DEPTH_DB), rng.choice((-1, 1)), rng.choice((-1, 1))
     field = loss(shape, depth_db, right, up)
     if shape in HOMONYMOUS:
         return _adult(lot, seed, visit, field, field, Diagnosis(name, Eye.BOTH))
@@ -55,7 +55,7 @@ def _adult(
         age_years=age_years,
         left=EyeTraits(lot.lasting.gauss(0, 0.06), left, lot.around(0.05, 0.25)),
         right=EyeTraits(lot.lasting.gauss(0, 0.06), right, lot.around(0.05, 0.25)),
-        sensitivity_db=2.0 * lot.normal() - 0.5 * decades_past_50,
+        sensitivity_db=2.5 * lot.normal() - 0.5 * decades_past_50,
         latency_s=lot.around(0.245 * slowness, 0.05),
         tracking_delay_s=lot.around(0.088 * slowness * slowing, 0.12),
         catch_up_deg=lot.around(1.0, 0.2),

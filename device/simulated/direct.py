@@ -1,12 +1,13 @@
 """A tracker without frames, for cohorts: the person's true gaze with a real tracker's kinds of error."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from device import advice
 from device.gaze.path import holds
-from device.gaze.slip import SlipWatch
+from device.gaze.slip import SlipWatch, shows_slip
 from device.gaze.validation import judge
 from device.simulated.person import Person
 from device.tracker import HeadsetView, Slip
@@ -77,22 +78,27 @@ class DirectTracker:
         self._calibrated, self._watch = viewing.sides, SlipWatch()
         for correction_deg, gaze in zip(self._correction_deg, self._during(fit), strict=True):
             correction_deg[:, 0] -= _constant_error_deg(gaze, fit)
-        return self.validate(check)
+        return self._judge(check)
 
     def slip(self, target: Point, start_s: float, end_s: float) -> Slip:
         return self._watch.cross(self.samples(start_s, end_s), target, start_s)
 
     def validate(self, check: Track) -> Calibration:
         """Corrects nothing, so a slip is followed by a new calibration."""
-        tracks = zip(Eye.BOTH.sides, self._during(check), strict=True)
-        eyes = tuple(judge(side, gaze, check) for side, gaze in tracks if side in self._calibrated)
-        outcome = Calibration(eyes, advice.about_calibration(eyes, screen_seen_share=1.0))
-        self._watch.settle(had_slipped=outcome.good_eyes != self._calibrated)
-        self._calibrated = outcome.good_eyes
-        return outcome
+        outcome = self._judge(check)
+        slipped = shows_slip(outcome.eyes)
+        self._watch.settle(slipped)
+        return replace(outcome, slipped=slipped)
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _judge(self, check: Track) -> Calibration:
+        tracks = zip(Eye.BOTH.sides, self._during(check), strict=True)
+        eyes = tuple(judge(side, gaze, check) for side, gaze in tracks if side in self._calibrated)
+        outcome = Calibration(eyes, advice.about_calibration(eyes, screen_seen_share=1.0))
+        self._calibrated = outcome.good_eyes
+        return outcome
 
     def _during(self, target: Track) -> tuple[Track, Track]:
         return self.samples(target.time_s[0], target.time_s[-1])
