@@ -10,7 +10,7 @@ RANGES = {"screen": (1, 9), "width_cm": (15, 200), "gamma": (1.0, 3.0), "acuity_
 @dataclass(frozen=True)
 class DisplaySettings:
     screen: int | None = None  # 1 is the main one; by default the second, where there is one
-    width_cm: float = 34.5  # of the lit area
+    width_cm: float | None = None  # of the lit area; by default, what the equipment check measured
     gamma: float = 2.2
     acuity_distance_cm: float = 300.0
 

@@ -51,7 +51,7 @@ class Window:
         refresh_hz = measure_refresh_hz(surface.flip)
         self.synchronised = refresh_hz is not None
         width_px, height_px = surface.size_px
-        found = Screen() if preview else Screen(width_px, height_px, settings.width_cm)
+        found = Screen() if preview else Screen(width_px, height_px, settings.width_cm or Screen.width_cm)
         found = replace(found, refresh_hz=refresh_hz or PACED_HZ)
         try:
             self.screen = replace(found, distance_cm=distance_for(found))

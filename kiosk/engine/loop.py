@@ -1,7 +1,6 @@
 """The one loop that plays any script, frame by frame, in real or virtual time."""
 
 import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -18,7 +17,6 @@ from tasks.script import Now, Script
 
 NOWHERE = (np.nan, np.nan)
 GLIMPSE_EVERY_S = 0.1
-GLIMPSES_JUDGED = 30
 LATE_FLIP_FRAMES = 1.5
 
 
@@ -42,13 +40,12 @@ class Operator:
     """Someone watching the run from the terminal."""
 
     keys: Callable[[], Sequence[str]]
-    glimpse: Callable[[Scene, Point | None, float], None]  # the scene, the gaze and the share tracked
+    glimpse: Callable[[Scene, Point | None], None]
 
 
 class Loop:
     def __init__(self, rig: Rig, operator: Operator | None = None) -> None:
         self._rig, self._operator = rig, operator
-        self._tracked: deque[bool] = deque(maxlen=GLIMPSES_JUDGED)
         self._glimpse_due_s = -np.inf
 
     def play(
@@ -97,5 +94,4 @@ class Loop:
         # By the wall clock, since virtual time would flood the terminal.
         if time.perf_counter() >= self._glimpse_due_s:
             self._glimpse_due_s = time.perf_counter() + GLIMPSE_EVERY_S
-            self._tracked.append(gaze is not None)
-            operator.glimpse(scene, gaze, sum(self._tracked) / len(self._tracked))
+            operator.glimpse(scene, gaze)

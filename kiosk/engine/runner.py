@@ -26,8 +26,6 @@ from store.types.screen import Screen
 from tasks.acuity import protocol as acuity
 from tasks.seating import seat
 
-SYMBOLS_BELOW_YEARS = 5
-
 
 def run(
     job: Job, tell: Callable[[Update], object], operator_keys: Callable[[], Sequence[str]] | None = None
@@ -38,14 +36,16 @@ def run(
         rig = _open_display(job, battery)
         if rig.window:
             opened.callback(rig.window.close)
+            if not rig.simulated:
+                equipment.load().confirm(rig.window.screen, rig.window.shares_screen)
         screen = rig.display.screen
-        version = battery.protocol_version if battery else 1
+        version = battery.protocol_version if battery else acuity.PROTOCOL_VERSION
         recording = job.so_far or Recording(
             job.test, version, secrets.randbits(31), screen, job.stand_in is not None, job.seeing
         )
         if battery is None:
             plan = acuity.plan(
-                recording.seed, screen, job.seeing, symbols=job.age_years < SYMBOLS_BELOW_YEARS
+                recording.seed, screen, job.seeing, symbols=job.age_years < acuity.SYMBOLS_BELOW_YEARS
             )
             return Conductor(rig, plan, recording, tell, operator_keys).run()
         if battery.needs_sound and not rig.simulated and not (rig.window and rig.window.has_sound):
@@ -66,12 +66,15 @@ def _open_display(job: Job, battery: Battery | None) -> Rig:
         return replace(screen, distance_cm=job.settings.display.acuity_distance_cm)
 
     draws_markers = battery and (job.stand_in or not job.settings.headset.printed_markers)
+    settings = equipment.load().display(job.settings.display)
+    if settings.width_cm is None and job.stand_in is None:
+        raise UserError("The screen's size has not been measured, so run the equipment check first.")
     window = None
     try:
         from tasks.window import Window
 
         window = Window(
-            equipment.load().display(job.settings.display),
+            settings,
             markers.layout if draws_markers else lambda screen: (),
             lambda screen: placed(screen).distance_cm,
             _,

@@ -90,7 +90,7 @@ class Stage:
         if self._loop.play(until_mended, [Control.STOP], heed_faults=False).cut_by:
             raise Stopped
 
-    def _glimpse(self, scene: Scene, gaze: Point | None, tracked_share: float) -> None:
+    def _glimpse(self, scene: Scene, gaze: Point | None) -> None:
         tracker = self.rig.tracker
         headset = tracker.view(self.viewing) if tracker and self.phase is Phase.FIT else None
-        self._tell(Live(scene, gaze, tracked_share, headset, not self.rig.shares_screen, *self.progress))
+        self._tell(Live(scene, gaze, headset, not self.rig.shares_screen, *self.progress))

@@ -47,7 +47,6 @@ class Live:
 
     scene: Scene
     gaze: Point | None
-    tracked_share: float  # of the last few seconds
     headset: HeadsetView | None  # while it is being fitted
     markers_on_show: bool
     trials_done: int

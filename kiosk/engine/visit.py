@@ -50,7 +50,8 @@ def stand_in_for(person: Person, battery: Battery, kind: Kind, visit: int = 0) -
 
 class Screening:
     def __init__(self, store: Store, visit: Visit, settings: Settings) -> None:
-        self.store, self.settings, self._equipment = store, settings, equipment.load()
+        self.store, self.settings = store, settings
+        self._cameras = equipment.load().hardware.mounts
         self.visit = store.visits.get(visit.id)
         self.person = store.people.get(visit.person_id)
         self._session: Session | None = None
@@ -116,9 +117,8 @@ class Screening:
         """Draw whether this person wears the headset, and keep the chance, by which training weights them."""
         if chosen := self.visit.answers.get(PRACTICE_BATTERY):
             return chosen == battery.key
-        if battery.confidential or not (
-            self.store.practice or self._equipment.has_headset(self.settings.headset)
-        ):
+        has_headset = self.store.practice or self._cameras or self.settings.headset.sources
+        if battery.confidential or not has_headset:
             return False
         sight = self.result(ACUITY)
         certain = model_for(battery, self.store.practice) or (sight and sight.verdict is Verdict.REFER)
@@ -158,9 +158,11 @@ class Screening:
     def keep(self, update: Update) -> None:
         """Commit what the run loop reports, as it comes."""
         if isinstance(update, Header) and self._session is None:
-            self._session = self.store.sessions.begin(
-                self.visit.id, update.recording, self._equipment.headset_name
+            # Each laptop has one headset, known by the model of its cameras.
+            headset = " ".join(
+                [self.store.id[:6], *sorted({camera.model for camera in self._cameras.values()})]
             )
+            self._session = self.store.sessions.begin(self.visit.id, update.recording, headset)
         elif isinstance(update, Header) and self._session:
             self.store.sessions.update(self._session.id, update.recording)
         elif isinstance(update, Trial) and self._session:

@@ -18,6 +18,7 @@ from tasks.script import Briefing, Now, PlannedTrial, Script, Step, hold
 
 PROTOCOL_VERSION = 1
 CARD = Path(__file__).parent / "card.svg"  # to print, for matching symbols
+SYMBOLS_BELOW_YEARS = 5
 LETTER = "letter"  # value: its size in logMAR
 LOGMAR = "logmar"  # value: the eye's acuity
 
@@ -100,8 +101,8 @@ def _lesson(screen: Screen, symbols: bool) -> Briefing:
         if symbols
         else say("From {metres:g} m they point the way the E's legs go. Press that arrow.", metres=metres)
     )
-    title = say("Let them guess when unsure, and press Space if they will not")
-    return Briefing(title, text, BLANK._replace(items=tuple(items)))
+    guessing = say("{how} Let them guess when unsure, and press Space if they will not.", how=text)
+    return Briefing(say("How to answer"), guessing, BLANK._replace(items=tuple(items)))
 
 
 def _covering(screen: Screen, eye: Eye) -> Briefing:

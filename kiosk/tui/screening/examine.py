@@ -1,5 +1,6 @@
 """Takes a person through the letter test or a battery, and deals with however it ends."""
 
+from contextlib import closing
 from enum import Enum, auto
 
 from kiosk.engine import registry
@@ -8,14 +9,16 @@ from kiosk.engine.battery import Battery
 from kiosk.engine.updates import Ended, Failed, Job
 from kiosk.engine.visit import Screening
 from kiosk.i18n import _, current_language
+from kiosk.reports.printing import PrintPage
 from kiosk.tui.app import KioskApp
 from kiosk.tui.dialogs import Choice, Entry, Notice, YesNo
+from kiosk.tui.page import Action
 from kiosk.tui.screening.run import run_test
 from kiosk.wording import test_title
 from store.types.messages import say
 from store.types.recording import Eye, Recording
 from store.types.result import ACUITY
-from tasks.acuity.protocol import LOGMAR
+from tasks.acuity.protocol import CARD, LOGMAR, SYMBOLS_BELOW_YEARS
 
 
 class Stop(Enum):
@@ -62,7 +65,11 @@ async def examine_acuity(app: KioskApp, screening: Screening) -> None:
     batteries = screening.of_age() or list(registry.batteries().values())
     while not screening.settings.acuity.wall_chart:
         job = _job(screening, ACUITY, batteries[0], so_far)
-        ending = await run_test(app, job, lambda update: None, way_out=("c", _("Wall chart")))
+        with closing(PrintPage(lambda: CARD.read_text(encoding="utf-8"))) as card:
+            printing = [Action("m", _("Print the card"), card.open)] * (job.age_years < SYMBOLS_BELOW_YEARS)
+            ending = await run_test(
+                app, job, lambda update: None, way_out=("c", _("Wall chart")), extra=printing
+            )
         if not isinstance(ending, Ended):
             break
         so_far = ending.recording

@@ -18,6 +18,7 @@ from store.types.screen import Point, Screen
 
 GAZE_MARK = "@"
 TRAIL_LENGTH = 8
+GLIMPSES_JUDGED = 30
 GOOD_TRACKED_SHARE = 0.85
 
 
@@ -72,7 +73,7 @@ class TrialMonitor(Vertical):
     def __init__(self, tracked: bool) -> None:
         super().__init__()
         self._tracked = tracked
-        self._trail: deque[Point | None] = deque(maxlen=TRAIL_LENGTH)
+        self._recent: deque[Point | None] = deque(maxlen=GLIMPSES_JUDGED)
         self._sketch, self._meters = Text(id="sketch", classes="card"), Text(id="meters")
         self._sketch.border_title = _("What the person sees")
         if tracked:
@@ -82,18 +83,22 @@ class TrialMonitor(Vertical):
         yield self._sketch
         yield self._meters
 
-    def show(self, live: Live, screen: Screen) -> None:
-        self._trail.append(live.gaze)
+    def show(self, live: Live, screen: Screen, calibrated: bool) -> None:
+        if calibrated:
+            self._recent.append(live.gaze)
+        else:
+            self._recent.clear()
         marks = [(item.at, glyph, "") for item in live.scene.items if (glyph := _glyph(item))]
-        marks += [(gaze, "·", "$primary") for gaze in self._trail if gaze]
+        marks += [(gaze, "·", "$primary") for gaze in list(self._recent)[-TRAIL_LENGTH:] if gaze]
         if live.gaze:
             marks.append((live.gaze, GAZE_MARK, "bold $accent"))
         self._sketch.update(_sketch(marks, screen, *self._sketch.content_size), layout=False)
 
         done = _("{done} of {all}", done=live.trials_done, all=live.trials_planned)
         meters = [(_("Progress"), live.trials_done / live.trials_planned, done)]
-        if self._tracked:
-            meters.append((_("Eyes seen"), live.tracked_share, _quality(live.tracked_share)))
+        if self._tracked and self._recent:
+            share = 1 - self._recent.count(None) / len(self._recent)
+            meters.append((_("Eyes seen"), share, _quality(share)))
         width = self.size.width // 2
         self._meters.update(Content("\n").join(_meter(*meter, width) for meter in meters), layout=False)
 

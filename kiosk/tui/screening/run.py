@@ -86,7 +86,7 @@ class RunPage(Page[None]):
                 self._trial.display = not self._fit.display
                 self.redraw()
             case Live(headset=None):
-                self._trial.show(update, self._geometry)
+                self._trial.show(update, self._geometry, self.status.phase is not Phase.CALIBRATION)
             case Live() if update.headset:
                 self._fit.show(update.headset, update.markers_on_show)
 
@@ -98,11 +98,12 @@ async def run_test(
     *,
     preparation: str = "",
     way_out: tuple[str, str] | None = None,
+    extra: Sequence[Action] = (),
 ) -> Ended | Failed | None:
     """`keep` sees every update first. `way_out` is a key and its label, which ends the run with None."""
     left = asyncio.Event()
     child = Child("kiosk.engine.runner")
-    page = RunPage(job, preparation, child.send, [Action(*way_out, left.set)] if way_out else [])
+    page = RunPage(job, preparation, child.send, [Action(*way_out, left.set), *extra] if way_out else extra)
     app.testing = True
     try:
         child.send(job)

@@ -1,8 +1,5 @@
 """Shows the slip, to print or to copy by hand."""
 
-import threading
-import webbrowser
-
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
@@ -24,13 +21,13 @@ class SlipPage(Page[bool]):
             person, visit, results, settings.programme, language, practice
         )
         self.slip: Slip = self._compose(settings.programme.slip_language or current_language())
-        self.printing: PrintPage | None = None
+        self.printing = PrintPage(lambda: as_html(self.slip, print_now=True))
 
     def heading(self) -> str:
         return _("Guardian's slip") if self.slip.confidential else _("Slip")
 
     def instruction(self) -> str:
-        if self.printing:
+        if self.printing.address:
             return _(
                 "Print from the browser. If it did not open, go to {address}", address=self.printing.address
             )
@@ -59,8 +56,7 @@ class SlipPage(Page[bool]):
         ]
 
     def _print(self) -> None:
-        self.printing = self.printing or PrintPage(lambda: as_html(self.slip, print_now=True))
-        threading.Thread(target=webbrowser.open, args=(self.printing.address,), daemon=True).start()
+        self.printing.open()
         self.redraw()
 
     def _next_language(self) -> None:
@@ -70,5 +66,4 @@ class SlipPage(Page[bool]):
         self.query_one("#whole", Text).show(as_text(self.slip))
 
     def on_unmount(self) -> None:
-        if self.printing:
-            self.printing.close()
+        self.printing.close()
