@@ -17,8 +17,10 @@ from store.types.sampling import (
     sample_period_s,
 )
 
-# A pause in the clock gets no more empty slots than fill this, however long it was.
-_LONGEST_FILLED_S = 1.0
+# A track that is mostly pauses would fill memory with empty slots, so each pause gets only a few:
+# still too many to bridge.
+_MOSTLY_PAUSES = 4  # frames for each sample
+_SHORTENED_PAUSE_S = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,8 @@ def _with_lost_frames(time_s: Floats, at_deg: Points, period_s: float) -> tuple[
     frames = (time_s[1:] - time_s[:-1]) / period_s
     if frames.max() < LONGEST_STEP:
         return time_s, at_deg
-    steps = np.clip(frames + 2 - LONGEST_STEP, 1, max(_LONGEST_FILLED_S / period_s, 2)).astype(np.int64)
+    longest = _SHORTENED_PAUSE_S / period_s + 2 if frames.mean() > _MOSTLY_PAUSES else None
+    steps = np.clip(frames + 2 - LONGEST_STEP, 1, longest).astype(np.int64)
     slots = np.append(0, steps.cumsum())
     filled = np.full(slots[-1] + 1, NOWHERE)
     filled[slots] = at_deg

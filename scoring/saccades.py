@@ -21,7 +21,7 @@ PEAK_OVER_NOISE = 4.0  # Gaussian noise gets there once in 65,000 samples
 PEAK_RISE_PER_OCTAVE = 0.7  # from 30 to 250 Hz, as a faster camera sees more of a saccade's peak
 MIN_PEAK_DEG_S = 25.0
 EDGE_OVER_NOISE = 2.2
-EDGE_OVER_PEAK = 0.05
+EDGE_OVER_PEAK = 0.02
 PAUSE_OVER_PEAK = 0.25  # slowing to this and speeding up again makes two saccades
 
 # What a fast movement must be like to count.
@@ -96,10 +96,12 @@ def _slow_velocity(gaze: Gaze) -> Points:
     """Pursuit and drift at each step: a running median, which saccades do not move."""
     stride = max(round(SLOW_STEP_S * gaze.rate_hz), 1)
     coarse = gaze.at_deg[::stride]
-    steps = np.zeros(len(coarse) + SLOW_STEPS - 1, dtype=complex)
-    steps[SLOW_STEPS // 2 :][: len(coarse) - 1] = (coarse[1:] - coarse[:-1]) * (gaze.rate_hz / stride)
+    if len(coarse) <= SLOW_STEPS:
+        return np.zeros(len(gaze.at_deg) - 1, dtype=complex)
+    steps = (coarse[1:] - coarse[:-1]) * (gaze.rate_hz / stride)
     steps[np.isnan(steps)] = 0
-    windows = steps[np.arange(len(coarse))[:, None] + np.arange(SLOW_STEPS)]
+    firsts = np.minimum(np.maximum(np.arange(len(coarse)) - SLOW_STEPS // 2, 0), len(steps) - SLOW_STEPS)
+    windows = steps[firsts[:, None] + np.arange(SLOW_STEPS)]
     slow: Points = np.sort(windows.real)[:, SLOW_STEPS // 2] + 1j * np.sort(windows.imag)[:, SLOW_STEPS // 2]
     return slow.repeat(stride)[: len(gaze.at_deg) - 1]
 

@@ -158,7 +158,7 @@ def _from_workbook(content: bytes, name: str, expected: Collection[str], limit: 
     for about in workbook.sheets_metadata:
         if about.visible != SheetVisibleEnum.Visible:
             continue
-        sheet = workbook.get_sheet_by_name(about.name)
+        sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
         _check_size(sheet.total_height, sheet.total_width, name, limit)
         rows = [list(map(_as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
         known, line, header = _find_header(rows, expected)

@@ -1,13 +1,13 @@
 """The gaze table: what the kiosk exports and what `kiosk measure` reads."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 
-from store.tables import Table, read_table, write_table
+from store.tables import Table, column_key, read_table, write_table
 from store.types.arrays import Floats, Ints
 from store.types.messages import UserError
 from store.types.recording import Track, Trial
@@ -37,6 +37,8 @@ class GazeTrial:
 def read_gaze_table(path: Path, *, needs_target: bool = False) -> list[GazeTrial]:
     """The trials in the order in which they first appear."""
     table = read_table(path, ("trial", "time_s", "x_deg", "y_deg", *COLUMNS[2:]), max_megabytes=MAX_MEGABYTES)
+    if len(table) and column_key(table.column("time_s")[0]) in ("s", "sec", "seconds"):  # a row of units
+        table = replace(table, cells=table.cells[1:], lines=table.lines[1:])
     time_s = table.numbers("time_s")
     left, right = _positions(table, "left_"), _positions(table, "right_")
     if left is None and right is None:

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,7 +29,7 @@ _FRACTION = {
     mark: re.compile(rf"[-+−]?[\d{other}]*[{mark}]\d+([eE][-+]?\d+)?") for mark, other in (".,", ",.")
 }
 _GROUPED = {
-    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other} '\xa0\u202f]\d{{3}})+([{mark}]\d*)?")
+    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other} ']\d{{3}})+([{mark}]\d*)?")
     for mark, other in (".,", ",.")
 }
 _OTHER_MARK = {".": ",", ",": "."}
@@ -119,7 +120,7 @@ class Table:
         return _decimal_marks(self.cells)
 
     def _number(self, cell: str, mark: str, mark_is_sure: bool, row: int, key: str) -> float:
-        digits = cell.replace("−", "-").removeprefix("'")
+        digits = unicodedata.normalize("NFKC", cell).replace("−", "-").removeprefix("'")
         if digits.casefold() in MISSING:
             return math.nan
         if _GROUPED[mark].fullmatch(digits) and (mark_is_sure or "," not in digits):

@@ -87,16 +87,14 @@ def measure(recording: Recording, options: Options = AS_PUBLISHED) -> Measuremen
     overall = quality.overall(
         recording, [trial.quality for trials in scored.values() for trial in trials], sum(map(len, kept))
     )
-    poor = quality.tracking_problem(recording, overall, MIN_VALID_SHARE)
-    unable = not poor and (quality.failed_practice(recording) or any(map(_mostly_elsewhere, scored.values())))
     return Measurements(
         names=NAMES,
         rows=rows,
         row_eyes=(recording.seeing,) * count,
         quality=overall,
         summary=_summary(kept),
-        problem=poor or (quality.COULD_NOT_DO if unable else _shortfall(recording, scored)),
-        unable=quality.COULD_NOT_DO if unable else None,
+        problem=quality.tracking_problem(recording, overall, MIN_VALID_SHARE)
+        or _shortfall(recording, scored),
     )
 
 
@@ -127,7 +125,9 @@ def _mostly_elsewhere(trials: Sequence[ScoredTrial]) -> bool:
 
 
 def _shortfall(recording: Recording, scored: dict[str, list[ScoredTrial]]) -> Message | None:
-    """A recording that the stopping rule ended is whole if each round that it began is whole."""
+    if quality.failed_practice(recording) or any(map(_mostly_elsewhere, scored.values())):
+        return quality.COULD_NOT_DO
+    # A recording that the stopping rule ended is whole if each round that it began is whole.
     begun = 1 + max((trial.round for trial in recording.scored()), default=0)
     rounds = begun if recording.stopped_early else ROUNDS
     if recording.abandoned or any(

@@ -64,23 +64,24 @@ def measure(recording: Recording) -> Measurements:
     overall = quality.overall(recording, qualities, len(kept))
     by_task = {task: [trial for trial in kept if trial.task == task] for task in TASKS}
     poor = quality.tracking_problem(recording, overall, MIN_VALID_SHARE, MAX_NOISE_DEG)
-    unable = not poor and (
-        quality.failed_practice(recording)
-        or _mean(by_task[PROSACCADE], "target_fixated") < MIN_PROSACCADES_REACHED
-    )
     return Measurements(
         names=NAMES,
         rows=np.array([row]),
         row_eyes=(recording.seeing,),
         quality=overall,
         summary=_summary(by_task),
-        problem=poor or (quality.COULD_NOT_DO if unable else _shortfall(recording, by_condition)),
-        unable=quality.COULD_NOT_DO if unable else None,
+        problem=poor or _not_done(recording, by_task[PROSACCADE]) or _shortfall(recording, by_condition),
     )
 
 
 def _mean(trials: Sequence[KeptTrial], biomarker: str) -> float:
     return mean(np.array([trial.biomarkers[biomarker] for trial in trials]))
+
+
+def _not_done(recording: Recording, prosaccades: Sequence[KeptTrial]) -> Message | None:
+    """Failing to look away or to wait is what is measured. Failing to look at the star is not taking part."""
+    absent = _mean(prosaccades, "target_fixated") < MIN_PROSACCADES_REACHED
+    return quality.COULD_NOT_DO if absent or quality.failed_practice(recording) else None
 
 
 def _shortfall(recording: Recording, by_condition: dict[tuple[str, int], list[KeptTrial]]) -> Message | None:

@@ -37,8 +37,10 @@ def without_jumps(time_s: Floats, diameter_mm: Floats) -> Floats:
     steps = np.abs(np.diff(diameter_mm[known]) / np.diff(time_s[known]))
     speed = np.maximum(np.append(steps, 0), np.append(0, steps))
     usual = median(speed)
+    limit = usual + OUTLIER_MADS * median(np.abs(speed - usual))
     kept = diameter_mm.copy()
-    kept[known[speed > usual + OUTLIER_MADS * median(np.abs(speed - usual))]] = np.nan
+    # Equal speeds must not be told apart by rounding.
+    kept[known[(speed > limit) & ~np.isclose(speed, limit)]] = np.nan
     return kept
 
 

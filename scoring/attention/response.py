@@ -10,7 +10,6 @@ from scoring.cleaning import clean
 from scoring.gaze import Gaze
 from scoring.saccades import Saccade, find_movements
 from store.types.recording import Track
-from store.types.sampling import points
 
 MIN_AMPLITUDE_DEG = 2.0
 HARMLESS_LOSS_S = 0.11  # one frame at 30 Hz and its margins: too short to look away and back
@@ -71,7 +70,7 @@ class AntisaccadeTrial:
 
 def score_antisaccade(label: int | str, left: Track, right: Track, target: Track) -> AntisaccadeTrial:
     """A trial of a gaze table, whose target columns show when and where the target appeared."""
-    places = points(target)
+    places = target.x_deg + 1j * np.nan_to_num(target.y_deg)
     shown = np.flatnonzero(np.abs(places) > OFF_CENTRE_DEG)
     response = Response(Outcome.NO_TARGET)
     if len(shown):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scoring.events import list_events
 from scoring.signals import runs
 from store.tables import read_table
 from store.types.recording import Track
@@ -25,9 +26,15 @@ def load(shared_data, rate_hz, offset_s=0.0):
             (time_s[a], time_s[b - 1], np.hypot(x_deg[b - 1] - x_deg[a], y_deg[b - 1] - y_deg[a]))
             for a, b in zip(*runs(labels == "saccade"), strict=True)
         ]
-        frames_s = np.arange(offset_s, time_s[-1], 1 / rate_hz)
-        nearest = np.round(np.interp(frames_s, time_s, np.arange(len(time_s)))).astype(int)
-        yield Coded(Track(frames_s, x_deg[nearest], y_deg[nearest]), labels[nearest], saccades)
+        track, nearest = sampled(Track(time_s, x_deg, y_deg), rate_hz, offset_s)
+        yield Coded(track, labels[nearest], saccades)
+
+
+def sampled(track, rate_hz, offset_s):
+    """The sample nearest to each frame of a slower camera, and its index."""
+    frames_s = np.arange(offset_s, track.time_s[-1], 1 / rate_hz)
+    nearest = np.round(np.interp(frames_s, track.time_s, np.arange(len(track.time_s)))).astype(int)
+    return Track(frames_s, track.x_deg[nearest], track.y_deg[nearest]), nearest
 
 
 def saccade_counts(found, coded, rate_hz):
@@ -59,3 +66,8 @@ def agreement(recordings, detect, rate_hz):
     chance = ours.mean() * theirs.mean() + (1 - ours.mean()) * (1 - theirs.mean())
     hits, false_alarms, misses = counts
     return 2 * hits / (2 * hits + false_alarms + misses), ((ours == theirs).mean() - chance) / (1 - chance)
+
+
+def our_events(track):
+    found = list_events([(1, track, track)])
+    return [[(each.start_s, each.end_s) for each in events] for events in (found.saccades, found.fixations)]

@@ -1,0 +1,82 @@
+import io
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from store.gaze_table import read_gaze_table, write_gaze_table
+from store.types.messages import UserError
+from store.types.recording import Track, Trial
+
+HEADER = "trial,time_s,x_deg,y_deg"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def save_and_read(*lines, **options):
+        (tmp_path / "gaze.csv").write_text("\n".join(lines), encoding="utf-8")
+        return read_gaze_table(tmp_path / "gaze.csv", **options)
+
+    return save_and_read
+
+
+def test_trials_keep_their_names_and_order(read):
+    trials = read(HEADER, "10,0,1,2", ",0.1,,", "b,0,3,4", "2.0,5,5,6", "10,0.2,7,8", "Total,,,")
+    assert [trial.label for trial in trials] == [10, "b", 2]
+    assert_array_equal(trials[0].left.x_deg, [1, np.nan, 7])
+    assert trials[2].right.time_s.tolist() == [5]
+
+
+def test_one_eye_a_row_of_units_and_no_trial_column(read):
+    (trial,) = read("Time (s),Right X (deg),Right Y (deg)", "[s],deg,deg", "0,1,2", "0.1,3,4")
+    assert (trial.label, trial.right.y_deg.tolist()) == (1, [2, 4])
+    assert np.isnan(trial.left.x_deg).all()
+
+
+def test_eyes_that_take_turns_keep_their_own_times(read):
+    rows = [f"{index / 60},{'1,1,,' if index % 2 else ',,2,2'}" for index in range(20)]
+    (trial,) = read("time_s,left_x_deg,left_y_deg,right_x_deg,right_y_deg", *rows)
+    assert_allclose(trial.left.time_s, np.arange(1, 20, 2) / 60)
+    assert trial.right.x_deg.tolist() == [2] * 10
+
+
+def test_newest_first_and_the_odd_repeated_row_are_put_right(read):
+    rows = [f"1,{index / 30},{index},0" for index in range(40)]
+    for saved in (rows[::-1], [*rows[:9], rows[8], *rows[9:]]):
+        assert read(HEADER, *saved)[0].left.x_deg.tolist() == list(range(40))
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ((HEADER,), "no rows with a time"),
+        (("time_s,x_deg", "0,1"), "no column named y_deg"),
+        (("trial,time_s", "1,0"), "no column named x_deg"),
+        ((HEADER, "1,0,1,1", "1,33,1,1"), "in seconds"),
+        ((HEADER, "1,0,960,540"), "beyond 90 degrees"),
+        ((HEADER, "1,0,1,1", "1,0.1,1,1", "1,0,1,1", "1,0.1,1,1"), "backwards at line 4"),
+    ],
+)
+def test_a_table_that_would_be_misread_is_refused(read, lines, message):
+    with pytest.raises(UserError, match=message):
+        read(*lines)
+
+
+def test_a_missing_target_is_named_when_it_is_needed(read):
+    with pytest.raises(UserError, match="target_x_deg"):
+        read(HEADER, "1,0,1,1", needs_target=True)
+
+
+def test_an_export_reads_back_with_the_eyes_paired_and_the_target_as_shown(read):
+    left_s = np.arange(5) / 10
+    right_s = np.array([0.05, 0.15, 0.25, 0.45])
+    flips = Track(np.array([0, 0.15, 0.25]), np.array([np.nan, 7, -7]), np.array([np.nan, 0, 0]))
+    trial = Trial(
+        "prosaccade", 4, 0.5, Track(left_s, left_s, -left_s), Track(right_s, right_s, right_s), flips
+    )
+    write_gaze_table(exported := io.StringIO(), [trial, Trial("empty", 5, 0, Track(), Track())])
+    (found,) = read(exported.getvalue())
+    assert found.label == 4
+    assert_allclose(found.left.y_deg, -left_s)
+    assert_allclose(found.right.x_deg, [np.nan, 0.1, 0.2, np.nan, np.nan])
+    assert_array_equal(found.target.x_deg, [np.nan, np.nan, 7, -7, -7])
