@@ -1,6 +1,7 @@
 """Visual-field loss in adults: following a faint blob, one eye at a time."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from device.simulated.adults import GLAUCOMA, NEURO_OPHTHALMIC, field_adult
 from kiosk.engine.battery import Battery, Question
@@ -15,6 +16,10 @@ from scoring.visual_field.properties import Curve, along, correlogram, error_dis
 from store.types.messages import say
 from store.types.recording import Recording
 from tasks.visual_field.protocol import NEEDS, PROTOCOL_VERSION, plan
+
+if TYPE_CHECKING:
+    from kiosk.engine.study import Study
+    from kiosk.reports.page import Section
 
 WAIT_VIEW_S = (0.2, 1.2)
 ERROR_VIEW_DEG = (-12.0, 12.0)
@@ -60,6 +65,12 @@ def _with_fits(curves: dict[str, Curve]) -> list[Series]:
     ]
 
 
+def analyses(study: "Study") -> "list[Section]":
+    from kiosk.reports import visual_field  # it needs SciPy's statistics, so a screening must not import it
+
+    return visual_field.analyses(study)
+
+
 NOT_STUDIED = say("It was not made for eyes with a squint, shaking or weak sight since childhood.")
 
 BATTERY = Battery(
@@ -94,4 +105,5 @@ BATTERY = Battery(
     labels=LABELS,
     plots=plots,
     recipe=replace(TREE, by_eye=True, hint_classes=("control", GLAUCOMA, NEURO_OPHTHALMIC)),
+    analyses=analyses,
 )

@@ -19,7 +19,7 @@ REGION_LABELS = {
     Region.LOWER_RIGHT: say("slow at the lower right"),
     None: say("no part stands out"),
 }
-_PROPERTY_LABELS = {
+PROPERTY_LABELS = {
     "ped_amplitude": say("error peak"),
     "ped_mean_deg": say("error offset (°)"),
     "ped_sd_deg": say("error spread (°)"),
@@ -35,7 +35,7 @@ _FEATURE_LABELS = {
     (mode, axis, name): say("{mode}, {axis}: {measure}", mode=mode_label, axis=axis_label, measure=label)
     for mode, mode_label in MODE_LABELS.items()
     for axis, axis_label in AXIS_LABELS.items()
-    for name, label in _PROPERTY_LABELS.items()
+    for name, label in PROPERTY_LABELS.items()
 }
 LABELS = {feature_name(*key): label for key, label in _FEATURE_LABELS.items()} | {
     summary_name(side, *key): say("{eye}, {detail}", eye=eye_label, detail=label)
