@@ -36,6 +36,12 @@ class DamagedError(StorageError):
     """The file is not a sound database under this key."""
 
 
+def damaged(path: Path) -> DamagedError:
+    return DamagedError(
+        "The records in {path} are damaged; restore the latest good backup.", path=str(path.parent)
+    )
+
+
 def _explained(error: Exception, path: Path) -> Exception:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (FULL, IO_ERROR):
@@ -50,9 +56,7 @@ def _explained(error: Exception, path: Path) -> Exception:
     if code == BUSY:
         return StorageError("Another kiosk is using the records; close it and try again.")
     if code in (CORRUPT, NOT_A_DATABASE):
-        return DamagedError(
-            "The records in {path} are damaged; restore the latest good backup.", path=str(path)
-        )
+        return damaged(path)
     return error
 
 
@@ -70,7 +74,8 @@ def is_sound(path: Path, key: bytes) -> bool:
         return False
     try:
         with _explaining(path), closing(connect(path, key)) as connection:
-            return bool(connection.execute("pragma quick_check").fetchall() == [("ok",)])
+            altered_pages = connection.execute("pragma cipher_integrity_check").fetchall()
+            return not altered_pages and connection.execute("pragma quick_check").fetchall() == [("ok",)]
     except DamagedError:
         return False
 
@@ -130,8 +135,12 @@ class Database:
 
     def copy_to(self, path: Path) -> None:
         """A consistent copy under the same key."""
-        with self._lock, _explaining(path), closing(connect(path, self.key)) as copy:
-            self.utils.conn.backup(copy)
+        with self._lock:
+            # SQLCipher would copy a damaged page as zeros, under a new and valid signature.
+            if not is_sound(self.path, self.key):
+                raise damaged(self.path)
+            with _explaining(path), closing(connect(path, self.key)) as copy:
+                self.utils.conn.backup(copy)
 
     def close(self) -> None:
         with self._lock:

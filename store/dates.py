@@ -17,7 +17,7 @@ EARLIEST_YEAR = 1900
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 MID_YEAR, MID_MONTH = (7, 1), 15
 
-_CLOCK_TIME = re.compile(r"(?<=\d)[T\s,]+\d{1,2}:\d\d.*|\s\d{1,2}:\d\d(:\d\d)?(?=\s)", re.IGNORECASE)
+_CLOCK_TIME = re.compile(r"[T\s]\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[-+]\d\d(:?\d\d)?)?", re.IGNORECASE)
 _SERIAL = re.compile(r"(\d{5})([.,]\d+)?")
 _NUMBERS_AND_WORDS = re.compile(r"\d+|[^\d\s]+")
 

@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from cryptography.hazmat.primitives.keywrap import InvalidUnwrap, aes_key_unwrap, aes_key_wrap
 
 from store import codes
+from store.database import damaged
 from store.files import write_whole
 from store.folders import KEYRING_NAME
 from store.types.messages import UserError
@@ -70,9 +71,7 @@ def read_keyring(folder: Path) -> Keyring:
             "There are no records in {path}; run kiosk to set up or restore.", path=str(folder)
         ) from None
     except msgspec.DecodeError:
-        raise UserError(
-            "The records in {path} are damaged; restore the latest good backup.", path=str(path)
-        ) from None
+        raise damaged(path) from None
 
 
 def check_passphrase(passphrase: str) -> str:

@@ -5,6 +5,7 @@ from datetime import date
 
 from store import codec
 from store.audit import Audit
+from store.database import damaged
 from store.journal import Journal
 from store.people import People
 from store.records import Diagnosis, Finding, Session, Visit, now
@@ -119,7 +120,10 @@ class Sessions(Part):
         return self._journal.save(replace(self.get(session_id), header=header, finished=finished))
 
     def recording(self, session_id: str) -> Recording:
-        trials = tuple(map(codec.decode_trial, self._journal.trials(session_id)))
+        try:
+            trials = tuple(map(codec.decode_trial, self._journal.trials(session_id)))
+        except ValueError:
+            raise damaged(self._db.path) from None
         return replace(self.get(session_id).header, trials=trials)
 
     def of(self, visit_id: str) -> list[Session]:

@@ -8,7 +8,7 @@ from typing import Self
 
 from store.audit import Audit
 from store.bookings import Bookings
-from store.database import Database
+from store.database import Database, damaged
 from store.folders import DATABASE_NAME, is_set_up, practice_folder, real_folder
 from store.journal import Journal
 from store.keyring import KEY_BYTES, Keyring, read_keyring
@@ -81,10 +81,9 @@ def unlock(home: Path, secret: str) -> Store:
     """Open the real records with an operator's passphrase or the recovery key."""
     folder = real_folder(home)
     slot, key = read_keyring(folder).unlock(secret)
-    if not (folder / DATABASE_NAME).exists():
-        raise UserError(
-            "The records in {path} are damaged; restore the latest good backup.", path=str(folder)
-        )
+    path = folder / DATABASE_NAME
+    if not path.exists() or not path.stat().st_size:  # SQLite would take either for a fresh start
+        raise damaged(path)
     store = Store(folder, key)
     try:
         store.operators.admit(slot)

@@ -11,6 +11,7 @@ from store.names import fold
 
 class Role(Enum):
     NAME = auto()
+    PERSON = auto()  # as in "Pupil", which holds a number where another column has the name
     GIVEN = auto()
     MIDDLE = auto()
     FAMILY = auto()
@@ -53,7 +54,7 @@ _BIRTH = _any_of(
 _YEAR = _any_of(r"(?:birth)?year|yob|ano|yyyy", "年份|年$|वर्ष")
 _MONTH = _any_of(r"(?:birth)?months?|mes|meses|mm", "月份|月$|月龄|माह|महीन")
 _DAY = _any_of(r"day|dia|dd", "日$|दिन")
-_DATE = _any_of(r"date|fecha|dob|birthdate|birth day", "日期|年月|生日|तिथि|तारीख|दिनांक")
+_DATE = _any_of(r"date|fecha|dob|birthdate", "日期|年月|生日|तिथि|तारीख|दिनांक")
 _AGE = _any_of(r"age|aged|ageyears|edad|^anos$|^years$", "年龄|月龄|岁|आयु|उम्र")
 _SEX = _any_of(r"sex|gender|m f|f m|boy girl|sexo|genero", "性别|लिंग")
 _GROUP = _any_of(
@@ -70,7 +71,7 @@ _PHONE = _any_of(
 )
 _SOMETHING_ELSE = _any_of(
     r"(?:school|teacher|user|file|nick|district|place|city|country|certificate|weight|order|id|code|email|list|"
-    r"occupation|signature|consent|ocupacion|firma|escuela|colegio|docente|maestr[oa]|profesora?|lugar|pais|lista|acta)s?",
+    r"tongue|occupation|signature|consent|ocupacion|firma|escuela|colegio|docente|maestr[oa]|profesora?|lugar|pais|lista|acta)s?",
     "学校|教师|班主任|出生地|名单|曾用名|职业|签名|व्यवसाय|स्थान|विद्यालय|शिक्षक|सूची",
 )
 _PATTERN_HINTS = {
@@ -117,7 +118,7 @@ def _other_role(words: str) -> Role | None:
     for part, pattern in ((Role.MIDDLE, _MIDDLE), (Role.GIVEN, _GIVEN), (Role.NAME, _NAME)):
         if pattern.search(words):
             return part
-    return Role.NAME if _PERSON.fullmatch(words) else None
+    return Role.PERSON if _PERSON.fullmatch(words) else None
 
 
 def stated_order(heading: str) -> Order | None:

@@ -13,6 +13,7 @@ from store.tables import MISSING, Table, read_tables
 from store.types.messages import Message, UserError, say
 
 MAX_MEGABYTES = 10
+NAME_ROLES = (Role.NAME, Role.GIVEN, Role.FAMILY)
 FOOTER_WORDS = {
     "total",
     "totals",
@@ -38,7 +39,7 @@ def read_roster(path: Path, today: date, order: Order | None = None) -> Roster:
     """Raises `AmbiguousDates` if neither the file nor `order` says which of day and month comes first."""
     tables = read_tables(path, PersonalHeadings(), max_megabytes=MAX_MEGABYTES)
     sheets = [_Sheet(table) for table in tables]
-    named = [sheet for sheet in sheets if sheet.has(Role.NAME, Role.GIVEN, Role.FAMILY)]
+    named = [sheet for sheet in sheets if sheet.has(*NAME_ROLES, Role.PERSON)]
     if not named:
         raise UserError("{file} has no column named {column}; add it.", file=path.name, column="Name")
     rosters = [sheet.read(today, order, sheet.table.sheet if len(named) > 1 else "") for sheet in named]
@@ -65,6 +66,8 @@ class _Sheet:
         return [joined_by.join(row) if joined_by else next(iter(row), "") for row in rows]
 
     def _names(self) -> list[str]:
+        if not self.has(*NAME_ROLES):
+            return self._cells(Role.PERSON)
         whole, given = self._cells(Role.NAME), self._cells(Role.GIVEN)
         middle, family = self._cells(Role.MIDDLE, " "), self._cells(Role.FAMILY, " ")
         return [
@@ -129,9 +132,9 @@ class _Sheet:
 
 
 def _is_not_a_person(name: str, *, dated: bool) -> bool:
-    """A total, a signature line or a comment under the list."""
+    """A rule, a total, a signature line or a comment under the list."""
     first_word = next(iter(fold(name).split()), "")
-    return not dated and (first_word in FOOTER_WORDS or name.startswith("#") or fold(name) == "name")
+    return not dated and (first_word in ("", "name", *FOOTER_WORDS) or name.startswith("#"))
 
 
 def _no_age(line: int, written: str) -> Message:

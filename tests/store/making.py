@@ -8,8 +8,9 @@ from store.records import Person
 from store.types.recording import ONSET, Calibration, Event, Eye, EyeCalibration, Recording, Track, Trial
 from store.types.screen import Screen
 
-DAY = date(2026, 3, 9)
+DAY = date(2025, 3, 9)
 PASSPHRASE = "green mango river"
+RECOVERY_KEY = "7K2M-QX9T-0B4D-R1WZ-H8NC-5FGA"
 
 
 def gaze(rng, duration_s, rate_hz, noise_deg):
@@ -50,3 +51,7 @@ def visit(store, name="Amina Yusuf", birth_date=date(2019, 5, 4), day=DAY):
     person = store.people.add(Person(name, birth_date))
     store.people.record_consent(person.id, screening=True, training=True, contact=True)
     return store.visits.begin(person.id, day)
+
+
+def bytes_under(folder):
+    return b"".join(path.read_bytes() + bytes(path) for path in folder.rglob("*") if path.is_file())
