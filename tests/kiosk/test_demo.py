@@ -107,7 +107,8 @@ def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):
         path for path in sources if path.suffix != ".pyc" and not (site / path.relative_to(ROOT)).exists()
     ] == []
 
-    script = "import sys; sys.path.insert(0, 'site'); import kiosk.__main__ as m; assert 'site' in m.__file__; m.main()"
+    script = "import sys; sys.path.insert(0, 'site'); import kiosk.__main__ as m; "
+    script += "assert 'site' in m.__file__; m.main()"
     run = subprocess.run(
         [sys.executable, "-c", script, "demo", "--headless"], cwd=tmp_path, capture_output=True, check=True
     )

@@ -17,10 +17,10 @@ class SlipPage(Page[bool]):
         self, person: Person, visit: Visit, results: list[Result], settings: Settings, practice: bool
     ) -> None:
         super().__init__()
-        self._compose = lambda language: compose(
+        self._slip_in = lambda language: compose(
             person, visit, results, settings.programme, language, practice
         )
-        self.slip: Slip = self._compose(settings.programme.slip_language or current_language())
+        self.slip: Slip = self._slip_in(settings.programme.slip_language or current_language())
         self.printing = PrintPage(lambda: as_html(self.slip, print_now=True))
 
     def heading(self) -> str:
@@ -61,7 +61,7 @@ class SlipPage(Page[bool]):
 
     def _next_language(self) -> None:
         languages = list(SLIP_LANGUAGES)
-        self.slip = self._compose(languages[(languages.index(self.slip.language) + 1) % len(languages)])
+        self.slip = self._slip_in(languages[(languages.index(self.slip.language) + 1) % len(languages)])
         self.query_one("#short", Text).show(short_form(self.slip))
         self.query_one("#whole", Text).show(as_text(self.slip))
 
