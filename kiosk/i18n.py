@@ -54,6 +54,6 @@ def speaking(language: str) -> Iterator[None]:
 def _(text: str | Message, /, **values: object) -> str:
     """Translate a literal template or a `Message`, then fill in its values."""
     if isinstance(text, Message):
-        text, values = text.template, dict(text.values)
+        return _(text.template, **text.values)
     filled = {name: _(value) if isinstance(value, Message) else value for name, value in values.items()}
     return _catalogue(current_language()).gettext(text).format(**filled)

@@ -55,7 +55,7 @@ def _draw_bars(canvas: PlotextPlot, bars: Bars) -> None:
     known = np.flatnonzero(np.isfinite(bars.values))
     if len(known):
         canvas.plt.bar(
-            [bars.labels[index] for index in known], bars.values[known].tolist(), color=MARKS[0][1]
+            [bars.labels[index] for index in known.tolist()], bars.values[known].tolist(), color=MARKS[0][1]
         )
     canvas.plt.xlabel(bars.value_label)
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
 
@@ -46,7 +46,9 @@ class Screen:
 
     def deg_to_cm(self, angle_deg: Length) -> Length:
         """Each axis is converted on its own, by the tangent."""
-        return cast(Length, self.distance_cm * np.tan(np.radians(angle_deg)))
+        offset_cm: Length = self.distance_cm * np.tan(np.radians(angle_deg))
+        return offset_cm
 
     def cm_to_deg(self, offset_cm: Length) -> Length:
-        return cast(Length, np.degrees(np.arctan(offset_cm / self.distance_cm)))
+        angle_deg: Length = np.degrees(np.arctan(offset_cm / self.distance_cm))
+        return angle_deg

@@ -110,11 +110,11 @@ async def run_test(
         await app.push_screen(page)
         while not left.is_set():
             updates = await asyncio.to_thread(child.receive, POLL_S)
-            newest = next((update for update in reversed(updates) if isinstance(update, Live)), None)
+            stale = [update for update in updates if isinstance(update, Live)][:-1]
             for update in updates:
                 if isinstance(update, Closed | Ended | Failed):
                     return DIED if isinstance(update, Closed) else update
-                if update is newest or not isinstance(update, Live):
+                if not any(update is each for each in stale):
                     keep(update)
                     page.take(update)
         return None

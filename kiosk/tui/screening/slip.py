@@ -1,5 +1,7 @@
 """Shows the slip, to print or to copy by hand."""
 
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
@@ -17,9 +19,7 @@ class SlipPage(Page[bool]):
         self, person: Person, visit: Visit, results: list[Result], settings: Settings, practice: bool
     ) -> None:
         super().__init__()
-        self._slip_in = lambda language: compose(
-            person, visit, results, settings.programme, language, practice
-        )
+        self._slip_in = partial(compose, person, visit, results, settings.programme, practice=practice)
         self.slip: Slip = self._slip_in(settings.programme.slip_language or current_language())
         self.printing = PrintPage(lambda: as_html(self.slip, print_now=True))
 
