@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from kiosk.commands.training import BatteryKey, Practice, Seed
+from kiosk.commands.training import BatteryKey, Seed
 from kiosk.i18n import _
-from kiosk.output import AsJson, print_json
+from kiosk.output import AsJson, Practice, print_json
 
 app = typer.Typer()
 group = typer.Typer(help="List, validate, approve, install and roll back models.")

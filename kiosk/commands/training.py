@@ -8,13 +8,12 @@ from typing import Annotated, Literal
 import typer
 
 from kiosk.i18n import _
-from kiosk.output import AsJson
+from kiosk.output import AsJson, Practice
 from store.types.messages import UserError
 
 app = typer.Typer()
 
 BatteryKey = Annotated[str, typer.Option("--battery", help="amblyopia, visual-field or attention.")]
-Practice = Annotated[bool, typer.Option("--practice", help="Use the practice records.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31, help="The same seed gives the same result.")]
 LeaveOneOut = Annotated[
     bool, typer.Option("--leave-one-out", help="Leave out one person at a time, in place of repeated folds.")

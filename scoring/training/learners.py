@@ -22,6 +22,9 @@ from store.types.arrays import Floats, Ints, Mask
 # One person's trials say much the same, so a fit takes a sample of each person's.
 ROWS_A_FIT = 2000
 MIN_ROWS_A_PERSON = 5
+# The same in every fit. Were it to grow with the people, a penalised model's scores would spread wider in
+# the outer fit than in the inner ones, and the threshold would miss its mark.
+CLASS_WEIGHT = 50.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +63,7 @@ def fit(
     person = cohort.row_person[taken]
     targets = (cohort.labels.astype(np.int64) if classes is None else classes)[person]
     weights = 1 / np.bincount(person)[person]
-    weights *= weights.sum() / np.bincount(targets, weights)[targets]
+    weights *= CLASS_WEIGHT / np.bincount(targets, weights)[targets]
 
     rows = cohort.rows[taken]
     medians = np.nan_to_num(column_medians(rows))
