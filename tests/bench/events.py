@@ -40,18 +40,23 @@ def remodnav_window_s(rate_hz):
     return max(0.019, 3.1 / rate_hz)
 
 
+def held(axis, count):
+    """With the last known value held for some more samples: REMoDNaV's filter fails on a gap at the end."""
+    return np.r_[axis, np.full(count, axis[~np.isnan(axis)][-1])]
+
+
 def remodnav_events(track, rate_hz):
     import remodnav
 
     classifier = remodnav.EyegazeClassifier(1, rate_hz)
-    data = np.rec.fromarrays([track.x_deg, track.y_deg], names="x,y")
+    data = np.rec.fromarrays([held(axis, rate_hz // 5) for axis in (track.x_deg, track.y_deg)], names="x,y")
     events = classifier(classifier.preproc(data, savgol_length=remodnav_window_s(rate_hz)))
     # Its events end where the next begins.
     return [
         [
             (track.time_s[0] + each["start_time"], track.time_s[0] + each["end_time"] - 0.999 / rate_hz)
             for each in events
-            if each["label"] in labels
+            if each["label"] in labels and each["start_time"] < len(track.time_s) / rate_hz
         ]
         for labels in (("SACC", "ISAC"), ("FIXA",))
     ]
@@ -74,7 +79,8 @@ def repeated(rate_hz, duration_s):
     tracks = [each.track for each in coded.load(SHARED_DATA, rate_hz)]
     count = duration_s * rate_hz
     x_deg, y_deg = np.hstack([(each.x_deg, each.y_deg) for each in tracks])
-    return Track(np.arange(count) / rate_hz, np.resize(x_deg, count), np.resize(y_deg, count))
+    axes = (held(np.resize(axis, count - rate_hz), rate_hz) for axis in (x_deg, y_deg))
+    return Track(np.arange(count) / rate_hz, *axes)
 
 
 def timed(work):
