@@ -17,12 +17,13 @@ from device.gaze.slip import SlipWatch, shows_slip
 from device.gaze.validation import judge
 from device.markers import layout
 from device.scene.viewpoint import distance_cm, from_eye, locate
-from device.settings import Hardware, HeadsetSettings, Lens, Role
+from device.settings import EYE_ROLES, Hardware, HeadsetSettings, Lens, Role
 from device.tracker import EyeView, HeadsetView, Slip
 from store.types.messages import Message, UserError
 from store.types.recording import Calibration, Eye, EyeCalibration, Track
 from store.types.screen import Point, Screen
 
+SIDES = dict(zip(Eye.BOTH.sides, EYE_ROLES, strict=True))
 FRESH_S = 0.25  # an older reading says nothing about now
 RECENT_S = 1.0  # advice rests on this long, so that a blink does not change it
 
@@ -44,7 +45,11 @@ class Headset:
         self._markers = layout(screen, settings.printed_markers)
         self._lens = hardware.lens or Lens.nominal(settings.scene_fov_deg)
         self._delay_s = hardware.delay_s
-        self._pupils = {side: Series(4) for side in Eye.BOTH.sides}
+        self._turns = {
+            side: hardware.mounts[role].quarter_turns for side, role in SIDES.items() if hardware.mounts
+        }
+        self._roles = SIDES  # under which capture reports each eye
+        self._pupils = {role: Series(4) for role in EYE_ROLES}
         self._poses = Series(9)
         self._scene: SceneReading | None = None
         self._glance = Glance({}, None)
@@ -58,7 +63,7 @@ class Headset:
         readings = self.feed.take(time_s)
         for reading in readings:
             if isinstance(reading, EyeReading):
-                self._pupils[reading.side].add(reading.time_s - self._delay_s, *reading[2:])
+                self._pupils[reading.role].add(reading.time_s - self._delay_s, *reading[2:])
             elif isinstance(reading, SceneReading):
                 self._scene = reading
                 if (
@@ -76,12 +81,12 @@ class Headset:
 
     def view(self, viewing: Eye) -> HeadsetView:
         eyes, seen_shares = {}, {}
-        for side, series in self._pupils.items():
-            _, pupils = series.between(self._now_s - RECENT_S, math.inf)
+        for side, role in self._roles.items():
+            _, pupils = self._pupils[role].between(self._now_s - RECENT_S, math.inf)
             seen = np.isfinite(pupils[:, 0])
             seen_shares[side] = float(seen.mean()) if len(seen) else 0.0
             pupil = tuple(pupils[-1, :3].tolist()) if len(seen) and seen[-1] else None
-            eyes[side] = EyeView(self._glance.pictures.get(Role(side)), pupil)
+            eyes[side] = _upright(EyeView(self._glance.pictures.get(role), pupil), self._turns.get(side, 0))
         centres: tuple[Point, ...] = ()
         if self._scene and Role.SCENE in self._glance.pictures:
             width_px = self._scene.size[0]
@@ -107,12 +112,10 @@ class Headset:
         return self._glance.fault
 
     def calibrate(self, fit: Track, check: Track, viewing: Eye) -> Calibration:
-        fitted = {
-            side: fit_mapping(self._sightings(side, *_span_s(fit)), fit, self._screen)
-            for side in viewing.sides
-        }
-        self._mappings = {side: mapping for side, mapping in fitted.items() if mapping}
-        self._watch = SlipWatch()
+        self._mappings, self._watch = self._fit(fit), SlipWatch()
+        if self._eyes_exchanged(check):
+            self._roles = dict(zip(SIDES, reversed(self._roles.values()), strict=True))
+            self._mappings = self._fit(fit)
         return self._conclude([self._judge(side, check) for side in viewing.sides], check)
 
     def slip(self, target: Point, start_s: float, end_s: float) -> Slip:
@@ -131,6 +134,25 @@ class Headset:
     def close(self) -> None:
         self.feed.close()
 
+    def _fit(self, fit: Track) -> dict[Eye, Mapping]:
+        fitted = {
+            side: fit_mapping(self._sightings(side, *_span_s(fit)), fit, self._screen) for side in SIDES
+        }
+        return {side: mapping for side, mapping in fitted.items() if mapping}
+
+    def _eyes_exchanged(self, check: Track) -> bool:
+        """Whether the well-fitted pictures prove to be the way up that only the other camera is mounted."""
+        if len(set(self._turns.values())) < 2:
+            return False
+        shown = {
+            side: each.quarter_turns
+            for side, each in self._mappings.items()
+            if self._judge(side, check).accepted
+        }
+        return bool(shown) and all(
+            turns != self._turns[side] and turns in self._turns.values() for side, turns in shown.items()
+        )
+
     def _judge(self, side: Eye, check: Track) -> EyeCalibration:
         return judge(side, self._track(side, *_span_s(check)), check)
 
@@ -140,7 +162,7 @@ class Headset:
         return Calibration(tuple(outcomes), advice.about_calibration(outcomes, float(screen_seen.mean())))
 
     def _sightings(self, side: Eye, start_s: float, end_s: float) -> Sightings:
-        time_s, pupils = self._pupils[side].between(start_s, end_s)
+        time_s, pupils = self._pupils[self._roles[side]].between(start_s, end_s)
         return Sightings(
             time_s, pupils[:, :2], pupils[:, 2:], from_eye(homographies_at(self._poses, time_s), side)
         )
@@ -158,7 +180,7 @@ class Headset:
         pose_s, *entries = self._poses.rows[-1]
         homography, points = np.reshape(entries, (1, 3, 3)), []
         for side, mapping in self._mappings.items():
-            time_s, x, y, *_ = self._pupils[side].rows[-1]
+            time_s, x, y, *_ = self._pupils[self._roles[side]].rows[-1]
             if time_s > self._now_s - FRESH_S and abs(time_s - pose_s) < MAX_POSE_AGE_S:
                 points.append(
                     mapping.gaze_deg(np.array([[x, y]]), from_eye(homography, side), self._screen)[0]
@@ -168,6 +190,17 @@ class Headset:
             return None
         x_deg, y_deg = np.mean(found, axis=0)
         return float(x_deg), float(y_deg)
+
+
+def _upright(view: EyeView, quarter_turns: int) -> EyeView:
+    if view.picture is None or not quarter_turns:
+        return view
+    height, width = view.picture.shape
+    pupil = view.pupil
+    if pupil:
+        x, y, diameter = pupil
+        pupil = y * width / height, (1 - x) * width / height, diameter * width / height
+    return _upright(EyeView(np.rot90(view.picture), pupil), quarter_turns - 1)
 
 
 def _span_s(target: Track) -> tuple[float, float]:

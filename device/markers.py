@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from store.types.arrays import Floats
+from store.types.arrays import Floats, Image
 from store.types.scene import Marker
 from store.types.screen import Screen
 
@@ -14,6 +14,11 @@ CLOCKWISE = ((-1, 1), (1, 1), (1, -1), (-1, -1))  # from the top left; a marker'
 PRINTED_TILE_CM = 4.0
 
 
+def tile(number: int) -> Image:
+    """A marker's cells with its white margin."""
+    return np.pad(np.asarray(DICTIONARY.generateImageMarker(number, CELLS), np.uint8), 1, constant_values=255)
+
+
 def layout(screen: Screen, printed: bool = False) -> tuple[Marker, ...]:
     """A marker in each corner of the picture; or, if printed, just outside it to the left and right."""
     tile_cm = PRINTED_TILE_CM if printed else screen.marker_corner_cm
@@ -22,7 +27,7 @@ def layout(screen: Screen, printed: bool = False) -> tuple[Marker, ...]:
     return tuple(
         Marker(
             number,
-            np.asarray(DICTIONARY.generateImageMarker(number, CELLS), np.uint8),
+            tile(number)[1:-1, 1:-1],
             across * x_cm,
             up * y_cm,
             tile_cm * CELLS / TILE_CELLS,

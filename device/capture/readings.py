@@ -5,13 +5,12 @@ from typing import NamedTuple, Protocol
 from device.settings import Role
 from store.types.arrays import Floats, Image
 from store.types.messages import Message
-from store.types.recording import Eye
 
 
 class EyeReading(NamedTuple):
-    """The pupil, in shares of the upright picture's width. NaN where there is none to use."""
+    """The pupil, in shares of the picture's width. NaN where there is none to use."""
 
-    side: Eye
+    role: Role
     time_s: float
     x: float
     y: float

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from device.gaze.history import Sightings
-from device.scene.viewpoint import to_screen_cm
+from device.scene.viewpoint import to_screen_cm, turns_from_down
 from store.types.arrays import Floats
 from store.types.recording import Track
 from store.types.screen import Screen
@@ -45,6 +45,11 @@ class Mapping:
     def radians_per_width(self) -> Floats:
         """(2, 2), at the origin."""
         return self.scale @ self.coefficients[1:3]
+
+    @property
+    def quarter_turns(self) -> int:
+        """Those that bring the eye camera's picture upright."""
+        return turns_from_down(np.linalg.pinv(self.radians_per_width)[1])
 
     @property
     def mm_per_width(self) -> float:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from device.markers import corners_cm
-from device.scene.tracker import Corners
+from device.scene.search import Corners
 from device.settings import Lens
 from store.types.arrays import Floats
 from store.types.scene import Marker

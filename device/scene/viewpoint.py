@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from device.scene.lens import intrinsics, matched
-from device.scene.tracker import Corners
+from device.scene.search import Corners
 from device.settings import Lens
 from store.types.arrays import Floats
 from store.types.recording import Eye
@@ -38,15 +38,15 @@ def locate(markers: Sequence[Marker], corners: Corners, lens: Lens, size: tuple[
     if not np.sqrt(np.mean(residuals**2)) < MAX_RESIDUAL_WIDTHS * size[0]:
         return None
     homography = np.column_stack([cv2.Rodrigues(turn)[0][:, :2], shift])
-    angle = quarter_turns(homography[:2, 0]) * np.pi / 2
+    angle = turns_from_down(-homography[:2, 1]) * np.pi / 2
     cos, sin = np.cos(angle), np.sin(angle)
     upright: Floats = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) @ homography
     return upright
 
 
-def quarter_turns(rightwards: Floats) -> int:
-    """The anticlockwise turns that bring a picture upright, given which way is right in it."""
-    return round(float(np.arctan2(rightwards[1], rightwards[0])) / (np.pi / 2)) % 4
+def turns_from_down(down: Floats) -> int:
+    """The anticlockwise quarter turns that bring a picture upright, given which way is down in it."""
+    return round(float(np.arctan2(-down[0], down[1])) / (np.pi / 2)) % 4
 
 
 def from_eye(homographies: Floats, eye: Eye) -> Floats:

@@ -8,7 +8,8 @@ import numpy as np
 from device.capture.frames import Frame, Port
 from device.markers import CLOCKWISE
 from device.scene.lens import measure_lens
-from device.scene.tracker import Corners, MarkerTracker
+from device.scene.search import Corners
+from device.scene.tracker import MarkerTracker
 from device.settings import Lens
 from device.setup.survey import Measure, Survey, Ticks
 from store.types.arrays import Floats, Image

@@ -39,6 +39,7 @@ class RenderedHub:
         self._eyes = {role: EyeCamera(Eye(role), seed, eye_size_px) for role in EYE_ROLES}
         self.scene = SceneCamera(screen, layout(screen), seed)
         self.wiring = {role: Port(f"usb-{number}", MODEL) for number, role in enumerate(Role)}
+        self.luminance = 0.5  # of the screen between the markers
         self.stalled: set[Role] = set()
         self._cameras: dict[Role, RenderedCamera] = {}
 
@@ -61,7 +62,7 @@ class RenderedHub:
 
     def render(self, role: Role, pose: Pose) -> Image:
         if role is Role.SCENE:
-            return self.scene.render(pose)
+            return self.scene.render(pose, self.luminance)
         direction = eye_direction(pose, Eye(role), self._eye_gap_cm, self._screen)
         upright, _ = self._eyes[role].render(direction, pose.eye(Eye(role)), pose.slip_mm)
         return np.ascontiguousarray(np.rot90(upright, -QUARTER_TURNS[role]))

@@ -10,7 +10,7 @@ import numpy as np
 from device.capture.capture import SCENE_RATE_HZ, Capture
 from device.capture.process import CaptureProcess
 from device.capture.readings import Feed, Reading
-from device.capture.roles import signature
+from device.capture.roles import read_signs
 from device.headset import Headset
 from device.scene.lens import measure_lens
 from device.scene.tracker import MarkerTracker
@@ -19,6 +19,7 @@ from device.simulated.hub import QUARTER_TURNS, RenderedHub
 from device.simulated.person import Person
 from device.simulated.pose import EyePose, Pose
 from device.simulated.scene_camera import SIZE
+from store.types.arrays import Image
 from store.types.screen import Screen
 
 SETTINGS = HeadsetSettings()
@@ -52,10 +53,15 @@ def checked_hardware() -> Hardware:
     ]
     views = [MarkerTracker([marker.id for marker in markers]).track(hub.scene.render(pose)) for pose in poses]
     mounts = {
-        role: Mount(*port, QUARTER_TURNS[role], tuple(signature(hub.render(role, AT_REST))))
+        role: Mount(*port, QUARTER_TURNS[role], _signature(hub.render(role, AT_REST)))
         for role, port in hub.wiring.items()
     }
     return Hardware(mounts, measure_lens(markers, views, SIZE, Lens.nominal(SETTINGS.scene_fov_deg)))
+
+
+def _signature(grey: Image) -> tuple[float, ...]:
+    signature = read_signs(grey).signature
+    return () if signature is None else tuple(signature.tolist())
 
 
 class Shutters:

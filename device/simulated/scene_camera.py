@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from device.markers import CELLS, CLOCKWISE, TILE_CELLS, corners_cm
+from device.markers import CELLS, CLOCKWISE, corners_cm, tile
 from device.simulated.head import brow_cm, rotation
 from device.simulated.pose import Pose
 from device.simulated.sensor import Noise
@@ -61,18 +61,18 @@ class SceneCamera:
             self._draw(frame, self._tiles[marker.id], quad)
         return frame
 
-    def _draw(self, frame: Image, tile: Image, quad: Floats) -> None:
+    def _draw(self, frame: Image, texture: Image, quad: Floats) -> None:
         reach_px = np.ptp(quad, axis=0).max() * 0.75
         left, top = np.maximum(quad.mean(axis=0) - reach_px, 0).astype(int)
         right, bottom = np.clip(quad.mean(axis=0) + reach_px, 0, SIZE).astype(int)
         if min(right - left, bottom - top) < 2 or 2 * reach_px >= LARGEST_TILE_PX:
             return
-        in_tile = np.multiply(CLOCKWISE, (1, -1)) * CELLS * CELL_PX / 2 + (len(tile) - 1) / 2
+        in_tile = np.multiply(CLOCKWISE, (1, -1)) * CELLS * CELL_PX / 2 + (len(texture) - 1) / 2
         placing = cv2.getPerspectiveTransform(
             in_tile.astype(np.float32), (quad - (left, top)).astype(np.float32)
         )
         patch = frame[top:bottom, left:right].copy()
-        cv2.warpPerspective(tile, placing, patch.shape[::-1], patch, borderMode=cv2.BORDER_TRANSPARENT)
+        cv2.warpPerspective(texture, placing, patch.shape[::-1], patch, borderMode=cv2.BORDER_TRANSPARENT)
         frame[top:bottom, left:right] = self._noise.added_to(patch)
 
 
@@ -84,7 +84,7 @@ def _outline_cm(screen: Screen, margin_cm: float) -> Floats:
 
 
 def _paint_tile(marker: Marker) -> Image:
-    cells = np.pad(np.where(marker.cells, WHITE, BLACK), (TILE_CELLS - CELLS) // 2, constant_values=WHITE)
+    cells = np.where(tile(marker.id), WHITE, BLACK)
     sharp = np.kron(cells, np.ones((CELL_PX, CELL_PX))).astype(np.uint8)
     return np.asarray(cv2.GaussianBlur(sharp, (0, 0), 1.1), np.uint8)
 

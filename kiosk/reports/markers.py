@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from device.markers import PRINTED_TILE_CM, TILE_CELLS, layout
+from device.markers import PRINTED_TILE_CM, TILE_CELLS, layout, tile
 from kiosk.reports.html import render
 from store.types.screen import Screen
 
@@ -15,5 +15,5 @@ def marker_page() -> str:
         ("Bottom left", bottom_left),
         ("Bottom right", bottom_right),
     )
-    tiles = [(place, (np.argwhere(marker.cells == 0) + 1).tolist()) for place, marker in places]
+    tiles = [(place, np.argwhere(tile(marker.id) == 0).tolist()) for place, marker in places]
     return render("markers.html", tiles=tiles, tile_cm=PRINTED_TILE_CM, cells=TILE_CELLS)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from device.settings import Role
 from device.simulated.person import Person
 from device.simulated.rendered import open_rendered
 from kiosk.engine.displays import Rehearsal
@@ -26,10 +27,11 @@ def swaying(person):
 
 
 class Sitting:
-    def __init__(self, person, needs=NEEDS, rate_hz=30):
+    def __init__(self, person, needs=NEEDS, rate_hz=30, order=Role):
         self.person, self.needs, self.screen = person, needs, seat(Screen(), needs)
         self.headset = open_rendered(person, self.screen, live=False, rate_hz=rate_hz)
         self.hub = self.headset.feed.hub
+        self.hub.wiring = dict(zip(order, self.hub.ports(), strict=True))
         self._loop = Loop(Rig(Rehearsal(person, self.screen), self.headset))
         self.show(CROSS, 1.0)
 

@@ -1,9 +1,11 @@
 """The checks of the headset."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
-from device.capture.cameras import MJPG, VIDEO_FILE, port_of
+from device.capture.cameras import MJPG, VIDEO_FILE
+from device.capture.capture import allot, usual_ports
 from device.capture.frames import Port
 from device.capture.stream import STARTING_S
 from device.settings import RATES_HZ, Hardware, Mount, Role
@@ -26,6 +28,9 @@ FLASH_LUMINANCES = (0.5, 0.1)
 MAX_GLARE_SHARE = 0.02
 LENS_S = 20.0
 
+WEAR = say("Put on the headset, aim its eye cameras at your eyes, and sit facing the screen.")
+SHUT_LEFT = say("Shut or cover your LEFT eye, and keep it so.")
+TOLD_APART = say("The left, right and front cameras were told apart.")
 TESTING = say("Testing the cameras...")
 
 
@@ -39,27 +44,24 @@ def check_count(survey: Survey, report: Report) -> bool:
     )
 
 
-def known_roles(survey: Survey, mounts: dict[Role, Mount]) -> dict[Port, Role]:
-    """A guess is enough to stream them: a camera at a new address takes a role whose address has gone."""
-    ports = {role: Port(mount.address, mount.model) for role, mount in mounts.items()}
-    ports |= {role: port_of(source) for role, source in survey.settings.sources.items()}
-    roles = {port: role for role, port in ports.items() if port in survey.ports}
-    models = {port.model for port in ports.values()}
-    others = [port for port in survey.ports if port not in roles and (not models or port.model in models)]
-    if not mounts and not roles:
-        return dict.fromkeys(others, Role.LEFT)
-    return roles | dict(zip(others, (role for role in Role if role not in roles.values()), strict=False))
+def _guess_roles(survey: Survey, mounts: dict[Role, Mount]) -> dict[Port, Role]:
+    """Near enough to stream them. With nothing known, every camera is tried as an eye's."""
+    usual = usual_ports(survey.settings, mounts)
+    if not usual:
+        return dict.fromkeys(survey.ports, Role.LEFT)
+    models = {port.model for port in usual.values()}
+    ours = [port for port in survey.ports if port.model in models]
+    return {port: role for role, port in allot(list(Role), ours, usual).items()}
 
 
-def check_streams(
-    survey: Survey, report: Report, roles: dict[Port, Role], passing: Callable[[float], Ticks]
-) -> None:
+def check_streams(guide: Guide, survey: Survey, report: Report, mounts: dict[Role, Mount]) -> None:
     """All together, since cameras that work alone may stall on a shared hub."""
+    roles = _guess_roles(survey, mounts)
     if len(roles) < len(Role) <= len(survey.ports):
         report.problem("cameras", say("One of the headset's cameras is missing; push in its cables."))
     if roles:
-        survey.open(roles, passing(STARTING_S))
-        report.cameras = survey.deliveries(passing(STREAMING_S))
+        survey.open(roles, guide.ticks(TESTING, BLANK, STARTING_S))
+        report.cameras = survey.deliveries(guide.ticks(TESTING, BLANK, STREAMING_S))
     report.findings += [_judge(number, each) for number, each in enumerate(report.cameras, 1)]
 
 
@@ -86,27 +88,45 @@ def _judge(number: int, delivery: Delivery) -> Finding:
 
 
 def find_mounts(guide: Guide, survey: Survey, report: Report) -> dict[Role, Mount]:
-    guide.wait(say("Put on the headset, aim its eye cameras at your eyes, and sit facing the screen."))
+    guide.wait(WEAR)
     survey.open(dict.fromkeys(survey.ports, Role.LEFT), guide.ticks(TESTING, BLANK, STARTING_S))
     scene = mounting.find_scene(survey, guide.ticks(TESTING, BLANK, FINDING_S))
 
     def looks(text: Message, at: Point) -> dict[Port, mounting.Look]:
         dot = Scene((Dot(at, 1.0),), Ask.LOOK, at)
         list(guide.ticks(text, dot, FINDING_S))
-        return mounting.find_looks(survey, guide.ticks(text, dot, LOOKING_S), scene)
+        return mounting.find_looks(survey, guide.ticks(text, dot, LOOKING_S), set(survey.ports) - {scene})
 
     reach_deg = guide.screen.cm_to_deg(DOT_REACH_SHARE * guide.screen.height_cm)
     follow = say("Keep your head still and look at the dot.")
     up, down = looks(follow, (0.0, reach_deg)), looks(follow, (0.0, -reach_deg))
-    guide.wait(say("Shut or cover your LEFT eye, and keep it so."))
+    guide.wait(SHUT_LEFT)
     mounts = mounting.find_mounts(scene, up, down, looks(follow, CENTRE))
     report.note(
         "roles",
-        not mounting.too_alike(mounts),
-        say("The left, right and front cameras were told apart, and which way up they are."),
+        mounting.swap_would_show(mounts),
+        TOLD_APART,
         say("The eye cameras' pictures are too alike to catch a swap; mount one upside down."),
     )
     return mounts
+
+
+def confirm_mounts(guide: Guide, survey: Survey, report: Report) -> dict[Role, Mount]:
+    """The known cameras at today's addresses, which may have changed since the laptop was last on."""
+    ports = set(survey.streams)
+    guide.wait(WEAR)
+    eyes = mounting.find_looks(survey, guide.ticks(TESTING, BLANK, LOOKING_S), ports)
+    guide.wait(SHUT_LEFT)
+    left, right = mounting.left_and_right(
+        eyes, mounting.find_looks(survey, guide.ticks(TESTING, BLANK, LOOKING_S), ports)
+    )
+    [scene] = ports - {left, right}
+    report.findings.append(Finding("roles", True, TOLD_APART))
+    mounts = report.equipment.hardware.mounts
+    return {
+        role: replace(mounts[role], address=port.address, model=port.model)
+        for role, port in zip(Role, (left, right, scene), strict=True)
+    }
 
 
 def measure_optics(

@@ -1,6 +1,5 @@
 """The equipment check from start to end. What is missing is reported, and the rest is still checked."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -9,16 +8,16 @@ from functools import partial
 from device import markers
 from device.capture.frames import Hub
 from device.settings import Role
-from device.setup.survey import Survey, Ticks
+from device.setup.survey import Survey
 from kiosk.engine import equipment
+from kiosk.engine.displays import Unseen
 from kiosk.engine.equipment import Monitor
 from kiosk.engine.setup import camera_steps, screen_steps
-from kiosk.engine.setup.guide import BLANK, Guide
+from kiosk.engine.setup.guide import Guide
 from kiosk.engine.setup.report import Depth, Prompt, Report, Request
 from kiosk.i18n import _
 from store.types.messages import UserError, say
-
-TICK_S = 0.01
+from store.types.screen import Screen
 
 
 def run(
@@ -27,17 +26,19 @@ def run(
     report = Report()
     with suppress(UserError):  # a damaged file is as good as none, and the guided check writes it anew
         report.equipment = equipment.load()
+    guide_in = partial(Guide, tell=tell, terminal_keys=terminal_keys)
     with closing(Survey(hub, request.settings.headset)) as survey:
         camera_steps.check_count(survey, report)
         if request.depth is not Depth.CAMERAS:
-            try:
-                _use_window(request, survey, report, partial(Guide, tell=tell, terminal_keys=terminal_keys))
-            except UserError as error:
-                report.problem("screen", error.message)
+            with report.trying("screen"):
+                _use_window(request, survey, report, guide_in)
+        unseen, hardware = guide_in(Unseen(Screen())), report.equipment.hardware
         if not report.cameras:
-            tell(Prompt(camera_steps.TESTING))
-            roles = camera_steps.known_roles(survey, report.equipment.hardware.mounts)
-            camera_steps.check_streams(survey, report, roles, _passing)
+            camera_steps.check_streams(unseen, survey, report, hardware.mounts)
+        if request.depth is Depth.CAMERAS and hardware.mounts and report.ready:
+            with report.trying("roles"):
+                hardware = replace(hardware, mounts=camera_steps.confirm_mounts(unseen, survey, report))
+                equipment.save(replace(report.equipment, hardware=hardware))
     known = report.equipment
     if not known.monitor or not (known.hardware.mounts or request.settings.headset.sources):
         report.problem(
@@ -48,13 +49,8 @@ def run(
 
 def check_headset(guide: Guide, survey: Survey, report: Report) -> None:
     assert report.screen
-    try:
-        mounts = camera_steps.find_mounts(guide, survey, report)
-    except UserError as error:
-        report.problem("roles", error.message)
-        return
-    roles = camera_steps.known_roles(survey, mounts)
-    camera_steps.check_streams(survey, report, roles, partial(guide.ticks, camera_steps.TESTING, BLANK))
+    mounts = camera_steps.find_mounts(guide, survey, report)
+    camera_steps.check_streams(guide, survey, report, mounts)
     layout = markers.layout(report.screen, survey.settings.printed_markers)
     hardware = camera_steps.measure_optics(guide, survey, report, mounts, layout)
     report.equipment = replace(report.equipment, hardware=hardware)
@@ -89,12 +85,6 @@ def _use_window(request: Request, survey: Survey, report: Report, guide_in: Call
             screen_steps.check_sound(guide, report)
         screen_steps.check_brightness(guide, report)
         if len(survey.ports) >= len(Role):
-            check_headset(guide, survey, report)
+            with report.trying("roles"):
+                check_headset(guide, survey, report)
     equipment.save(report.equipment)
-
-
-def _passing(duration_s: float) -> Ticks:
-    end_s = time.perf_counter() + duration_s
-    while (now_s := time.perf_counter()) < end_s:
-        yield now_s
-        time.sleep(TICK_S)

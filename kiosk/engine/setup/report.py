@@ -1,12 +1,14 @@
 """What passes between the equipment check and whoever started it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from device.setup.delivery import Delivery
 from kiosk.engine.equipment import Equipment
 from kiosk.settings import Settings
-from store.types.messages import Message, say
+from store.types.messages import Message, UserError, say
 from store.types.screen import Screen
 
 STOPPED = say("The check was stopped before its end, and nothing was saved.")
@@ -54,6 +56,14 @@ class Report:
     def note(self, topic: str, ok: bool, good: Message, bad: Message) -> bool:
         self.findings.append(Finding(topic, ok, good if ok else bad))
         return ok
+
+    @contextmanager
+    def trying(self, topic: str) -> Iterator[None]:
+        """A part of the check that cannot go on becomes a finding, and the rest goes on."""
+        try:
+            yield
+        except UserError as error:
+            self.problem(topic, error.message)
 
     def problem(self, topic: str, text: Message) -> None:
         self.findings.append(Finding(topic, False, text))

@@ -16,9 +16,9 @@ from store.types.keys import ARROWS, Control
 class CheckPage(Page[None]):
     """Repeats what the window says, since a screen that stays black can say nothing."""
 
-    def __init__(self, process: CheckProcess, depth: Depth) -> None:
+    def __init__(self, process: CheckProcess) -> None:
         super().__init__()
-        self._process, self._depth = process, depth
+        self._process = process
 
     def heading(self) -> str:
         return _("Equipment check")
@@ -33,8 +33,6 @@ class CheckPage(Page[None]):
         )
 
     def actions(self) -> list[Action]:
-        if self._depth is not Depth.GUIDED:
-            return []
         answers = self._process.prompt.keys if self._process.prompt else {}
         labels = {key: _(label) for key, label in answers.items()}
         labels |= {Control.STOP.value: _("Stop")} | dict.fromkeys(ARROWS, "")
@@ -52,13 +50,13 @@ async def check_equipment(app: KioskApp) -> Report | None:
 
 
 async def check_cameras(app: KioskApp) -> bool:
-    """Stream all the cameras together for a few seconds. True if nothing needs mending."""
+    """Stream all the cameras together, and confirm which is which. True if nothing needs mending."""
     return (await _check(app, Depth.CAMERAS)).ready
 
 
 async def _check(app: KioskApp, depth: Depth) -> Report:
     with closing(CheckProcess(depth, app.settings)) as process:
-        page = CheckPage(process, depth)
+        page = CheckPage(process)
         app.testing = True
         try:
             await app.push_screen(page)
