@@ -138,7 +138,7 @@ def _sweeps(
     speeds = list(map(abs, burst))
     while pending:
         low, high = pending.pop()
-        if (fastest := max(speeds[low:high], default=0.0)) <= threshold_deg_s:
+        if low == high or (fastest := max(speeds[low:high])) <= threshold_deg_s:
             continue
         peak = speeds.index(fastest, low, high)
         onward = [(step / burst[peak]).real for step in burst[low:high]]
@@ -156,7 +156,8 @@ def _reach(onward: list[float]) -> int:
     for count, share in enumerate(onward):
         if share <= EDGE_OVER_PEAK or (slowest < PAUSE_OVER_PEAK and share > 2 * slowest):
             return count
-        slowest = min(slowest, share)
+        if share < slowest:
+            slowest = share
     return len(onward)
 
 

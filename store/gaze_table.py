@@ -11,7 +11,7 @@ from store.tables import Table, column_key, read_table, write_table
 from store.types.arrays import Floats, Ints
 from store.types.messages import UserError
 from store.types.recording import Track, Trial
-from store.types.sampling import better_eye, position_at, shown_at
+from store.types.sampling import better_eye, position_at, sample_period_s, shown_at
 
 MAX_MEGABYTES = 400
 SLOWEST_RATE_HZ = 8
@@ -113,9 +113,9 @@ def _label(cell: str) -> int | str:
 
 def _in_order(table: Table, rows: Ints, time_s: Floats) -> Ints:
     """Drop the odd repeated or late row. Many of them mean that trials have been mixed."""
-    if (np.diff(time_s[rows]) <= 0).all():
-        rows = rows[::-1]
     times = time_s[rows]
+    if (times[1:] <= times[:-1]).all():
+        rows, times = rows[::-1], times[::-1]
     rising = np.r_[True, times[1:] > np.maximum.accumulate(times)[:-1]]
     if rising.mean() < 1 - MAX_LATE_SHARE:
         raise UserError(
@@ -125,7 +125,7 @@ def _in_order(table: Table, rows: Ints, time_s: Floats) -> Ints:
             file=table.name,
         )
     rows = rows[rising]
-    if len(rows) > 1 and np.median(np.diff(time_s[rows[:1000]])) > 1 / SLOWEST_RATE_HZ:
+    if len(rows) > 1 and sample_period_s(time_s[rows[:1000]]) > 1 / SLOWEST_RATE_HZ:
         raise UserError(
             "{file} has fewer than {rate} samples a second; check that time_s is in seconds.",
             file=table.name,

@@ -58,7 +58,7 @@ def remodnav_events(track, rate_hz):
             for each in events
             if each["label"] in labels and each["start_time"] < len(track.time_s) / rate_hz
         ]
-        for labels in (("SACC", "ISAC"), ("FIXA",))
+        for labels in (("SACC", "ISAC"), ("FIXA", "PURS"))
     ]
 
 
