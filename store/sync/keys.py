@@ -11,6 +11,7 @@ import pyrage
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from store.keyring import check_passphrase
+from store.names import tidy
 from store.types.messages import UserError
 
 # Digits can be read over a telephone in any language. Twenty-four of them hold 79 bits.
@@ -22,6 +23,12 @@ LONGEST_LABEL = 60
 TOKEN = r"\A[0-9a-f]{32}\Z"
 Token = Annotated[str, msgspec.Meta(pattern=TOKEN)]
 RawKey = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
+
+
+def check_label(typed: str) -> str:
+    if not 0 < len(label := tidy(typed)) <= LONGEST_LABEL:
+        raise UserError("Give this computer a name of 1 to {most} characters.", most=LONGEST_LABEL)
+    return label
 
 
 class Role(StrEnum):
@@ -41,6 +48,8 @@ class Card:
     verify_key: RawKey
 
     def __post_init__(self) -> None:
+        if tidy(self.label) != self.label:  # a stranger's card is named on the screen
+            raise ValueError("not a plain label")
         try:
             pyrage.x25519.Recipient.from_str(self.recipient)
         except pyrage.RecipientError as error:
@@ -71,11 +80,8 @@ class Keys:
 
     @classmethod
     def generate(cls, site_id: str, role: Role, label: str, practice: bool) -> "Keys":
-        label = " ".join(label.split())
-        if not 0 < len(label) <= LONGEST_LABEL:
-            raise UserError("Give this computer a name of 1 to {most} characters.", most=LONGEST_LABEL)
         identity = str(pyrage.x25519.Identity.generate())
-        return cls(site_id, role, label, practice, identity, secrets.token_bytes(32))
+        return cls(site_id, role, check_label(label), practice, identity, secrets.token_bytes(32))
 
     @property
     def signer(self) -> Ed25519PrivateKey:

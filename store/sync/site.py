@@ -63,7 +63,7 @@ class Site:
 
     def make_hospital(self, label: str, backup_folder: Path, passphrase: str) -> Path:
         """Make the hospital's keys, or replace them. They come into use only once their backup is safe."""
-        self._refuse_if_laptop()
+        self.refuse_if_laptop()
         site_id = self.keys.site_id if self.role else self.store.id
         keys = Keys.generate(site_id, Role.HOSPITAL, label, self.store.practice)
         backup = backup_folder / f"fieldgaze-keys-{keys.card.fingerprint[:9].replace(' ', '-')}.age"
@@ -72,7 +72,7 @@ class Site:
         return backup
 
     def restore_hospital(self, backup: Path, passphrase: str) -> None:
-        self._refuse_if_laptop()
+        self.refuse_if_laptop()
         with backup.open("rb") as file:
             keys = unlock_keys(file.read(LARGEST_KEY_FILE_BYTES), passphrase)
         self._refuse_other_programme(keys.card)
@@ -88,7 +88,7 @@ class Site:
             self.store.db.set_note(KEYS_NOTE, keys)
             self.store.audit.log(f"took new {keys.role} keys")
 
-    def _refuse_if_laptop(self) -> None:
+    def refuse_if_laptop(self) -> None:
         if self.role is Role.LAPTOP and self.peers():
             raise UserError("This computer is enrolled as a laptop; use another as the hospital.")
 

@@ -9,7 +9,7 @@ from store.journal import KINDS, Change
 from store.records import Diagnosis, Session, Visit, Withdrawal
 from store.types.messages import Message
 
-Progress = Callable[[Message, int, int], None]  # the stage, how much of it is done, and out of how much
+Progress = Callable[[Message, int, int], object]  # the stage, how much is done, and out of how much
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What happens after screening: who is examined, what is found, and which model goes back."""

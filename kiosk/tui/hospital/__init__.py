@@ -1,0 +1,1 @@
+"""The hospital's screens, and the laptop's side of sync."""
