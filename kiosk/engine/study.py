@@ -16,7 +16,7 @@ from scoring.training.evaluation import Evaluation
 from scoring.training.metrics import HeldOut
 from scoring.training.nested import Protocol, evaluate
 from scoring.training.rivals import as_columns
-from store.types.messages import say
+from store.types.messages import UserError, say
 from store.types.recording import Recording
 
 T = TypeVar("T")
@@ -101,6 +101,8 @@ def take_in(battery: Battery, enrolment: Enrolment, progress: Progress) -> Intak
 
 
 def conduct(battery: Battery, enrolment: Enrolment, protocol: Protocol, progress: Progress) -> Study:
+    if not enrolment.people:
+        raise UserError("Nobody has yet done this test, been diagnosed and consented to training.")
     intake = take_in(battery, enrolment, progress)
     cohort = from_visits(
         [each.sitting.participant for each in intake.first],

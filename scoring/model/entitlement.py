@@ -30,7 +30,7 @@ def shortfalls(manifest: Manifest) -> list[Message]:
         (
             held_out.sensitivity.low >= MIN_LOWER_BOUND,
             say(
-                "Its sensitivity could be as low as {low:.1%}, and must be surely {needed:.0%} or more.",
+                "Its sensitivity could be as low as {low:.1%}, but must be {needed:.0%} or more.",
                 low=held_out.sensitivity.low,
                 needed=MIN_LOWER_BOUND,
             ),
@@ -38,7 +38,7 @@ def shortfalls(manifest: Manifest) -> list[Message]:
         (
             held_out.specificity.low >= MIN_LOWER_BOUND,
             say(
-                "Its specificity could be as low as {low:.1%}, and must be surely {needed:.0%} or more.",
+                "Its specificity could be as low as {low:.1%}, but must be {needed:.0%} or more.",
                 low=held_out.specificity.low,
                 needed=MIN_LOWER_BOUND,
             ),
@@ -47,7 +47,7 @@ def shortfalls(manifest: Manifest) -> list[Message]:
             confounding.lead.value >= MIN_LEAD_AUC and confounding.lead.low > 0,
             say(
                 "Its AUC of {auc:.2f} is not clearly above the {other:.2f} that data quality, site, "
-                "headset and glasses reach alone; test cases and controls under the same conditions.",
+                "headset, glasses or age reach alone; test like cases and controls in the same way.",
                 auc=held_out.auc.value,
                 other=confounding.auc,
             ),

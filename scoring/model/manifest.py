@@ -28,7 +28,7 @@ class Performance:
 
 @dataclass(frozen=True)
 class Confounding:
-    """The best that data quality, site, headset and glasses do without gaze, and the model's lead in AUC."""
+    """The best AUC of data quality, site, headset, glasses or age without gaze, and the model's lead."""
 
     auc: float
     lead: Estimate

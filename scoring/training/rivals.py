@@ -43,9 +43,12 @@ def confounders(evaluation: Evaluation, tick: Tick = quietly) -> Confounders:
     }
     groups = {name: columns for name, columns in groups.items() if columns}
     if len(groups) > 1:
-        groups["all together"] = {
+        groups["those together"] = {
             f"{name}.{key}": column for name, columns in groups.items() for key, column in columns.items()
         }
+    # Gaze changes with age, so cases who are older or younger than the controls are told apart too.
+    if ages := _varying({"age": np.array([person.age_years for person in people])}):
+        groups["age"] = ages
     learners = (LOGISTIC, FOREST)
     tried = evaluation.compare(
         {

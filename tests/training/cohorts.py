@@ -59,7 +59,7 @@ def enrolled(people, facts=lambda case, number: {}, **recorded):
     sittings = []
     for number in range(people):
         case = number % 2 == 1
-        participant = Participant(case, age_years=6 + number // 2 % 4, **facts(case, number))
+        participant = Participant(case, **{"age_years": 6 + number // 2 % 4} | facts(case, number))
         load = partial(drifting, number, **{name: pair[case] for name, pair in recorded.items()})
         sittings.append((Sitting(participant, load),))
     return Enrolment(sittings)

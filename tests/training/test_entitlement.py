@@ -104,6 +104,12 @@ def test_cases_that_differ_only_by_a_noisier_headset_cannot_be_approved(site_rec
     assert "not clearly above" in str(only)
 
 
+def test_cases_that_are_merely_older_cannot_be_approved():
+    people = enrolled(80, lambda case, number: {"age_years": 6 + number % 3 + 3 * case}, offset_deg=(0, 3))
+    (only,) = shortfalls(train(QUICK, people).model.manifest)
+    assert "not clearly above" in str(only)
+
+
 def test_models_are_installed_once_and_rolled_back_in_order():
     first, second = approve(clinical()), approve(changed(seed=1))
     for model in (first, second, first):

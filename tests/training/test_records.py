@@ -57,6 +57,12 @@ def test_only_examined_people_who_consented_are_enrolled_and_merged_records_are_
     assert enrolment.left_out == {cohort.NO_CONSENT: 1, cohort.NOT_EXAMINED: 1, cohort.OUTSIDE_PROTOCOL: 1}
 
 
+def test_training_without_anybody_who_consented_says_so(store):
+    fill(store, range(12), training=False)
+    with pytest.raises(UserError, match="consented to training"):
+        train(QUICK, cohort.stored(QUICK, store))
+
+
 def test_a_model_and_its_report_name_nobody_and_account_for_everybody(store):
     people = fill(store, range(24), site="<b>North", measures={"left_acuity_logmar": 0.1})
     screened(store, drifting(99), None)

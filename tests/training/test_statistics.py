@@ -113,9 +113,16 @@ def test_separated_groups_are_cut_mid_gap_and_never_made_certain():
     assert ends == pytest.approx([0.5 / 31, 0.5, 30.5 / 31], abs=1e-3)
 
 
-def test_of_equally_good_cuts_the_most_sensitive_is_taken():
-    scores, labels = np.array([0.1, 0.3, 0.5, 0.7]), np.array([False, True, False, True])
-    assert youden_cut(scores, labels, np.ones(4), 0) == pytest.approx(0.2)
+def test_a_test_that_tells_nobody_apart_refers_everybody():
+    assert youden_cut(np.full(4, 0.3), np.arange(4) < 2, np.ones(4), 0) == 0
+
+
+def test_one_person_does_not_throw_the_threshold_across_a_zone_where_the_groups_mix():
+    scores = np.linspace(0, 1, 61)
+    labels = np.r_[np.zeros(20), np.arange(21) % 2, np.ones(20)].astype(bool)
+    for left_out in range(61):
+        kept = np.arange(61) != left_out
+        assert youden_cut(scores[kept], labels[kept], np.ones(60), 0) == pytest.approx(0.5, abs=0.1)
 
 
 def test_calibration_finds_the_true_probability_whatever_the_share_of_cases():

@@ -77,6 +77,7 @@ def other_models(evaluation: Evaluation, tick: Tick) -> Section:
         "People learned from",
         "Held-out AUC",
         [Series("", *learning_curve(evaluation, tick))],
+        y_range=(0.4, 1.01),
     )
     return Section("Other models", [note], tables, [curve])
 

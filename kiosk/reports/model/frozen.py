@@ -156,7 +156,7 @@ def method_facts(evaluation: Evaluation) -> list[tuple[str, object]]:
         ("Settings tried", settings),
         ("A person's score", "The median over rows, from the worse eye; all visits stay in one fold"),
         ("Calibration", "Isotonic, on people, kept away from 0 and 1"),
-        ("Threshold", f"Youden's{floor}"),
+        ("Threshold", f"Youden's, on smoothed scores{floor}"),
         ("Intervals", "Bootstrap of people for AUC and average precision; Wilson's for proportions"),
         ("Seed", protocol.seed),
     ]

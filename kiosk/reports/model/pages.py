@@ -35,7 +35,7 @@ def model_report(trained: Trained, prevalence: float, *, quick: bool = False) ->
     summary = [
         *_in_a_minute(evaluation.performance, prevalence),
         harms_in_words(harms(model.manifest, prevalence)),
-        "Data quality, site, headset and glasses alone reach an AUC of "
+        "Data quality, site, headset, glasses or age alone reach an AUC of "
         f"{trained.confounders.verdict.auc:.2f}.",
     ]
     if not missing:
@@ -93,7 +93,7 @@ def table_report(
     people, rivals = evaluation.cohort.people, confounders(evaluation, partial(progress, COMPARING))
     summary = [
         *_in_a_minute(evaluation.performance, None),
-        f"What the table shows of data quality, site, headset and glasses reaches an AUC of "
+        f"What the table shows of data quality, site, headset, glasses or age reaches an AUC of "
         f"{rivals.verdict.auc:.2f} alone. No model is kept from a table.",
     ]
     flow = [

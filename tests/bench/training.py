@@ -1,0 +1,169 @@
+"""Evaluation beside a plain nested loop, a large cohort, rescoring and loading.
+
+`python -m tests.bench.training [leave_one_out|large|rescoring]`; all of them take about ten minutes.
+"""
+
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import psutil
+from joblib import Parallel, delayed, parallel_config
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.isotonic import IsotonicRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from kiosk.engine import models
+from kiosk.engine.cohort import simulated
+from kiosk.engine.rescoring import rescore
+from kiosk.engine.simulation import simulate
+from kiosk.engine.study import take_in
+from scoring.jobs import quietly
+from scoring.recipe import FOREST
+from scoring.training.cohort import from_visits
+from scoring.training.metrics import auc_estimate
+from scoring.training.nested import Protocol, evaluate
+from store.store import open_practice
+from tests.training.cohorts import AMBLYOPIA, people_and_rows, screened
+
+CORES = 2
+TRIALS = 86
+PLAIN_TREES = 500
+TIMED_FOLDS = 2
+WHOLE_LOOP_TREES = 25  # the plain loop's AUC needs all its folds, which at full size take over an hour
+
+
+@dataclass
+class Cost:
+    wall_s: float = 0
+    cpu_s: float = 0
+    peak_mb: float = 0
+
+    def __str__(self):
+        return f"{self.wall_s:.1f} s, {self.cpu_s:.1f} CPU s, {self.peak_mb:.0f} MB"
+
+
+@contextmanager
+def costing():
+    """Of this process and its workers together."""
+    cost, done, first, last = Cost(), threading.Event(), {}, {}
+
+    def sample(cpu_s):
+        memory = 0
+        for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                cpu_s[process.pid] = sum(process.cpu_times()[:2])
+                memory += process.memory_info().rss
+        cost.peak_mb = max(cost.peak_mb, memory / 1e6)
+
+    def watch():
+        while not done.wait(0.25):
+            sample(last)
+
+    sample(first)
+    watcher, start_s = threading.Thread(target=watch, daemon=True), time.perf_counter()
+    watcher.start()
+    yield cost
+    cost.wall_s = time.perf_counter() - start_s
+    done.set()
+    watcher.join()
+    sample(last)
+    cost.cpu_s = sum(cpu_s - first.get(pid, 0) for pid, cpu_s in last.items())
+
+
+def plain_fold(cohort, person, trees):
+    """The paper's steps for one person left out, as scikit-learn's manual would have them, without tuning."""
+    forest = make_pipeline(
+        SimpleImputer(strategy="median"),
+        StandardScaler(),
+        RandomForestClassifier(trees, class_weight="balanced", random_state=person),
+    )
+    others = cohort.row_person != person
+    rows, groups = cohort.rows[others], cohort.row_person[others]
+    labels = cohort.labels[groups]
+    inner = cross_val_predict(
+        forest, rows, labels, groups=groups, cv=StratifiedGroupKFold(5), method="predict_proba"
+    )
+    calibration = IsotonicRegression(out_of_bounds="clip").fit(inner[:, 1], labels)
+    raw = forest.fit(rows, labels).predict_proba(cohort.rows[~others])[:, 1]
+    return np.median(raw), np.median(calibration.predict(raw))
+
+
+def children(people):
+    first = take_in(AMBLYOPIA, simulated(AMBLYOPIA, people // 2, seed=1), quietly).first
+
+    def stretched(each):
+        rows = np.resize(each.rows, (TRIALS, len(each.names)))
+        return [replace(each, rows=rows, row_eyes=each.row_eyes[:1] * TRIALS)]
+
+    return from_visits(
+        [each.sitting.participant for each in first], [stretched(each.measurements) for each in first], False
+    )
+
+
+def leave_one_out():
+    cohort = children(70)
+    people = len(cohort.people)
+    with costing() as ours:
+        held_out = evaluate(cohort, FOREST, Protocol(leave_one_out=True))
+    with costing() as plain:
+        Parallel()(delayed(plain_fold)(cohort, person, PLAIN_TREES) for person in range(TIMED_FOLDS))
+    plain_cpu_s = plain.cpu_s * people / TIMED_FOLDS
+    scores = np.array(
+        Parallel()(delayed(plain_fold)(cohort, person, WHOLE_LOOP_TREES) for person in range(people))
+    )
+    raw, calibrated = (roc_auc_score(cohort.labels, each) for each in scores.T)
+    print(f"Leave-one-out, {people} simulated children by {TRIALS} trials by {len(cohort.names)} features")
+    print(f"  ours   {ours}; AUC {auc_estimate(held_out).value:.3f}")
+    print(
+        f"plain {plain_cpu_s / 60:.0f} CPU minutes, from {TIMED_FOLDS} folds: "
+        f"{plain_cpu_s / ours.cpu_s:.0f} times ours"
+    )
+    print(f"         AUC {raw:.3f}, or {calibrated:.3f} after calibration, with {WHOLE_LOOP_TREES} trees")
+
+
+def large():
+    cohort = people_and_rows(people=700, rows=TRIALS, features=30, effect=1, informative=6)
+    with costing() as cost:
+        held_out = evaluate(cohort, FOREST, Protocol())
+    print(
+        f"Grouped folds, 700 people by {TRIALS} trials by 30 features: {cost}; AUC "
+        f"{auc_estimate(held_out).value:.3f}"
+    )
+
+
+def rescoring(sessions=300):
+    start_s = time.process_time()
+    model = models.model_for(AMBLYOPIA, simulated=True)
+    print(f"Loading the shipped forest: {(time.process_time() - start_s) * 1000:.0f} CPU ms")
+    recordings = [simulate(AMBLYOPIA, kind, seed) for kind in ("typical", "affected") for seed in range(5)]
+    with tempfile.TemporaryDirectory() as home, open_practice(Path(home)) as store:
+        with store.atomic():
+            for number in range(sessions):
+                screened(store, recordings[number % len(recordings)], None)
+        with costing() as cost:
+            graded = rescore(store, AMBLYOPIA, model, AMBLYOPIA.prevalence).graded
+    print(
+        f"Rescoring {graded} sessions: {cost}; {graded / cost.wall_s:.0f} a second, "
+        f"{graded / cost.cpu_s:.0f} a CPU second"
+    )
+
+
+def main():
+    parts = {part.__name__: part for part in (rescoring, large, leave_one_out)}
+    with parallel_config(n_jobs=CORES):
+        for name in sys.argv[1:] or parts:
+            parts[name]()
+
+
+if __name__ == "__main__":
+    main()
