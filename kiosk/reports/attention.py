@@ -29,6 +29,7 @@ from store.types.recording import Recording
 
 AGE_GROUPS = ((5, 6), (7, 8), (9, 10))
 LOWER_RATES_HZ = (60, 30)
+BRIGHTEST_SHARE = 0.2  # of the busiest cell, which would otherwise leave stray fixations too dim to see
 
 
 def analyses(study: Study) -> list[Section]:
@@ -138,12 +139,13 @@ def _antisaccade_fixations(recording: Recording, participant: Participant) -> Fl
 def _heat_maps(study: Study) -> Section:
     counts = np.array(study.each(_antisaccade_fixations))
     means = {label: counts[members].mean(axis=0) for label, members in _classes(study.evaluation).items()}
-    (across, up), most = MAP_HALF_SPAN_DEG, float(np.max(list(means.values())))
+    across, up = MAP_HALF_SPAN_DEG
+    most = BRIGHTEST_SHARE * float(np.max(list(means.values())))
     return Section(
         "Where the eyes landed in the antisaccade task",
         [
             "Axes are degrees from the cross. Trials are mirrored so that the stimulus is on the right and "
-            "the place to look at on the left."
+            "the place to look at on the left. The busiest places are beyond the top of the scale."
         ],
         plots=[
             Map(

@@ -176,3 +176,9 @@ def test_measuring_does_not_import_scipy():
         "import sys, scoring.amblyopia.measure, scoring.attention.measure; sys.exit('scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(("noise_deg", "problem"), [(0.1, None), (0.2, quality.TOO_NOISY)])
+def test_the_precision_gate_closes_before_noise_breaks_fixations(noise_deg, problem):
+    recording = altered(good("amblyopia"), lambda time_s, at_deg, seed: noisy(at_deg, noise_deg, seed))
+    assert amblyopia.measure(recording, Options(stream=Eye.RIGHT)).problem == problem
