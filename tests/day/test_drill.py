@@ -42,6 +42,7 @@ def run(processes, home, roster, fault=None, kill_after=None, delay_s=0.0):
 
 
 @pytest.mark.drill
+@pytest.mark.timeout(900)
 def test_day_of_100_children_with_kills_a_full_disk_and_a_clock_set_back(home, tmp_path):
     if "forkserver" not in multiprocessing.get_all_start_methods():
         missing("the drill fills the disk with a POSIX limit")

@@ -28,13 +28,10 @@ async def unlocked(app: "KioskApp") -> AsyncIterator[Store | None]:
     if store is None:
         yield None
         return
-    try:
-        with store, locking_when_idle(app, store):
-            await replace_forgotten_passphrase(app, store)
-            app.context = store.operator
+    with store, locking_when_idle(app, store):
+        await replace_forgotten_passphrase(app, store)
+        with app.showing(store.operator):
             yield store
-    finally:
-        app.context = ""
 
 
 async def _open(app: "KioskApp") -> Store | None:

@@ -87,7 +87,7 @@ class Summary(DayPage[bool]):
         return [
             Action("enter", _("Backup"), lambda: app.flow(lambda: make_backup(app, store), then=self.redraw)),
             referrals,
-            Action("q", _("Close without a backup"), lambda: self.dismiss(True)),
+            Action("q", _("Close anyway"), lambda: self.dismiss(True)),
             self.back(),
         ]
 

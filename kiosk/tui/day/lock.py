@@ -51,6 +51,7 @@ class Lock(PassphrasePage[None]):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
+        self.opened = False
 
     def compose(self) -> ComposeResult:
         # The top line may name the person being screened.
@@ -64,24 +65,20 @@ class Lock(PassphrasePage[None]):
     def _unlock(self) -> None:
         app, store = self.kiosk, self._store
         store.operators.sign_in(self.typed())
-        app.context = store.operator if self._top_line == self._operator else self._top_line
-        self.dismiss()
+        app.context = self._top_line.removesuffix(self._operator) + store.operator
+        self.opened = True
         if store.operators.recovering:
-            app.flow(lambda: replace_forgotten_passphrase(app, store))
+            app.flow(lambda: replace_forgotten_passphrase(app, store), then=self.dismiss)
+        else:
+            self.dismiss()
 
 
 @contextmanager
 def locking_when_idle(app: "KioskApp", store: Store) -> Iterator[None]:
-    # A test counts as activity: its keys go to the other window, and the result must stay readable after it.
-    tested_s = time.monotonic()
-
     def watch() -> None:
-        nonlocal tested_s
-        if app.testing:
-            tested_s = time.monotonic()
-        idle_s = time.monotonic() - max(tested_s, app.last_key_s)
-        locked = any(isinstance(screen, Lock) for screen in app.screen_stack)
-        if idle_s > 60 * app.settings.day.idle_lock_minutes and not locked:
+        idle = time.monotonic() - app.last_key_s > 60 * app.settings.day.idle_lock_minutes
+        locked = any(isinstance(screen, Lock) and not screen.opened for screen in app.screen_stack)
+        if idle and not app.testing and not locked:
             app.push_screen(Lock(store))
 
     timer = app.set_interval(WATCH_INTERVAL_S, watch)

@@ -7,7 +7,7 @@ from babel.dates import format_date
 from textual.app import ComposeResult
 from textual.content import Content
 
-from kiosk.engine import day_checks
+from kiosk.engine import day_checks, equipment
 from kiosk.engine.day_checks import Check
 from kiosk.i18n import _, current_language
 from kiosk.tui.day.parts import DayPage, long_date
@@ -110,12 +110,13 @@ class MorningCheck(DayPage[bool]):
         self.set_interval(2, self._update)  # the charger may be plugged in meanwhile
 
     def actions(self) -> list[Action]:
-        label = _("Check the headset and screen")
         if self._equipment_works is None:
             skip = Action("s", _("Start without checking"), lambda: self.dismiss(True))
-            return [Action("enter", label, self._check_equipment), skip, self.back()]
+            return [Action("enter", _("Check the equipment"), self._check_equipment), skip, self.back()]
         start = Action("enter", _("Start the day"), lambda: self.dismiss(True))
-        return [start, Action("h", label, self._check_equipment), self.back()]
+        again = Action("h", _("Check again"), self._check_equipment)
+        full = Action("f", _("Full check"), lambda: self._check_equipment(in_full=True))
+        return [start, again, full, self.back()]
 
     def _checks(self) -> list[Check]:
         findings = {
@@ -144,10 +145,13 @@ class MorningCheck(DayPage[bool]):
         self.query_one("#checks", Text).show(self._report())
         self.redraw()
 
-    def _check_equipment(self) -> None:
-        from kiosk.tui.setup.check import check_cameras
+    def _check_equipment(self, *, in_full: bool = False) -> None:
+        from kiosk.tui.setup.check import check_cameras, check_equipment
 
         async def steps() -> None:
-            self._equipment_works = await check_cameras(self.kiosk)
+            if not in_full and equipment.load().monitor:
+                self._equipment_works = await check_cameras(self.kiosk)
+            elif report := await check_equipment(self.kiosk):
+                self._equipment_works = report.ready
 
         self.kiosk.flow(steps, then=self._update)

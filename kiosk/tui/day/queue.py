@@ -36,7 +36,7 @@ class Queue(DayPage[None]):
         self._store, self._day = store, day
         self._clock_day = date.today()
         self._lines = day_queue.lines(store, day)
-        self._headset_used = self._closed = False
+        self._headset_used = self._day_is_over = False
         self._rows = Rows[Line](
             Column(_("Name"), 0),
             Column(_("Age"), 5),
@@ -112,7 +112,7 @@ class Queue(DayPage[None]):
             elif day := await confirm_date(self.kiosk, self._store):
                 self._day, self._clock_day = day, date.today()
 
-        self.kiosk.flow(on_the_right_day, then=lambda: self.dismiss() if self._closed else self._update())
+        self.kiosk.flow(on_the_right_day, then=lambda: self.dismiss() if self._day_is_over else self._update())
 
     def _update(self, cursor: int = 0) -> None:
         self._lines = day_queue.lines(self._store, self._day)
@@ -166,7 +166,7 @@ class Queue(DayPage[None]):
             await self._screen(chosen)
 
     async def _close_day(self) -> None:
-        self._closed = bool(await self.kiosk.ask(Summary(self._store, self._day)))
+        self._day_is_over = bool(await self.kiosk.ask(Summary(self._store, self._day)))
 
     async def _more(self) -> None:
         from kiosk.tui.hospital import field

@@ -20,6 +20,7 @@ from store.codes import read_code
 from store.records import Person, Visit
 from store.store import Store
 from store.types.messages import UserError
+from store.types.result import Verdict
 
 
 class Find(DayPage[Person]):
@@ -133,11 +134,14 @@ class Details(DayPage[Person]):
         ]
         return about
 
-    def _result(self, visit: Visit) -> str:
+    def _verdict(self, visit: Visit) -> Verdict | None:
+        """A visit that was cut off can refer, but never pass."""
         verdict = headline(shareable(self._store.results.current(visit.id)))
-        return (
-            verdict_word(verdict) if visit.finished or verdict in day_queue.REFERRALS else _("Not finished")
-        )
+        return verdict if visit.finished or verdict in day_queue.REFERRALS else None
+
+    def _result(self, visit: Visit) -> str:
+        verdict = self._verdict(visit)
+        return verdict_word(verdict) if verdict else _("Not finished")
 
     def actions(self) -> list[Action]:
         def step(key: str, label: str, steps: Callable[[], Awaitable[object]]) -> Action:
@@ -158,7 +162,7 @@ class Details(DayPage[Person]):
     async def _review(self, visit: Visit) -> None:
         from kiosk.tui.screening.outcome import review
 
-        if not visit.finished and self._result(visit) == _("Not finished"):
+        if self._verdict(visit) is None:
             raise UserError("That visit was not finished, so it has no result; screen the person again.")
         self._store.audit.log("viewed a result", visit.person_id)
         await review(self.kiosk, self._store, visit)

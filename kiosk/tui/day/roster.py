@@ -48,7 +48,7 @@ class Preview(DayPage[bool]):
         )
 
     def body(self) -> ComposeResult:
-        yield Text(_("People in the list: {count}", count=len(self._roster.people)), classes="muted")
+        yield Text(_("People in the list: {count}", count=len(self._roster.people)), classes="lead")
         yield Rows[Person](
             Column(_("Name"), 0),
             Column(_("Born"), 14),

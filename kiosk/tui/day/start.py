@@ -25,12 +25,8 @@ async def screening_day(app: "KioskApp") -> None:
 
 async def practice_day(app: "KioskApp") -> None:
     """The same day on the practice records, where simulated people take the tests."""
-    app.context = _("Practice")
-    try:
-        with open_practice(data_folder()) as store:
-            await run_day(app, store)
-    finally:
-        app.context = ""
+    with app.showing(_("Practice")), open_practice(data_folder()) as store:
+        await run_day(app, store)
 
 
 async def run_day(app: "KioskApp", store: Store) -> None:

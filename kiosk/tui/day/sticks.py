@@ -73,9 +73,7 @@ async def wait_for(app: "KioskApp", heading: str, work: Callable[[], Outcome]) -
     try:
         return await asyncio.to_thread(work)
     finally:
-        app.testing = False
-        while busy in app.screen_stack:
-            await app.pop_screen()
+        app.end_test(busy)
 
 
 async def make_backup(app: "KioskApp", store: Store) -> None:

@@ -1,0 +1,215 @@
+"""The day's pages, driven by keys at 80x24."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from datetime import date, timedelta
+
+import pytest
+
+from kiosk.engine import day_checks
+from kiosk.settings import Settings
+from kiosk.tui.app import KioskApp
+from kiosk.tui.day.lock import Lock
+from kiosk.tui.day.operators import RecoveryKey
+from kiosk.tui.day.queue import Queue
+from kiosk.tui.welcome import Welcome
+from store.records import Person
+from store.settings import DaySettings
+from store.store import set_up, unlock
+from tests.store.making import PASSPHRASE, RECOVERY_KEY, bytes_under, visit
+from tests.tui.driving import answer, reach, screen_text, see
+
+AWKWARD = "[red]x <b> =1+1 [/]"
+
+
+async def enter(pilot, prompt, text):
+    """Type a line into the box that has the keyboard."""
+    await see(pilot, prompt)
+    pilot.app.focused.value = text
+    await pilot.press("enter")
+
+
+@pytest.fixture
+def records(home):
+    """Set up, with two children in today's queue."""
+    with set_up(home, "Grace", PASSPHRASE, RECOVERY_KEY) as store:
+        people = [store.people.add(Person(name, date(2018, 5, 4))) for name in (AWKWARD, "Amina Yusuf")]
+        store.bookings.expect(people, date.today())
+        yield store
+
+
+@asynccontextmanager
+async def opened(secret=PASSPHRASE, **day):
+    async with KioskApp(Settings(day=DaySettings(**day))).run_test(size=(80, 24)) as pilot:
+        await answer(pilot, "Screening day", "2")
+        if secret:
+            await enter(pilot, "Type your passphrase", secret)
+        yield pilot
+
+
+async def start_the_day(pilot):
+    await answer(pilot, "today's date?", "y")
+    await answer(pilot, "Not checked yet", "s")
+    await reach(pilot, Queue)
+
+
+async def test_from_first_use_through_an_urgent_case_to_a_backup_and_a_new_laptop(
+    home, tmp_path, monkeypatch
+):
+    (stick := tmp_path / "stick").mkdir()
+    (stick / "class.csv").write_text(f"Name,DOB\n{AWKWARD},04/03/2019\nSam,05/03/2019\n", encoding="utf-8")
+    monkeypatch.setattr("kiosk.tui.day.sticks.sticks", lambda: [stick])
+    monkeypatch.chdir(stick)
+    async with opened(secret=None) as pilot:
+        await answer(pilot, "Set up this laptop", "enter")
+        await enter(pilot, "Type your name", "Grace")
+        await enter(pilot, "choose a passphrase", PASSPHRASE)
+        await enter(pilot, "once more", "a slip of the hand")
+        await enter(pilot, "do not match", PASSPHRASE)
+        key = (await reach(pilot, RecoveryKey)).key
+        await pilot.press("enter")
+        await enter(pilot, "from your paper", RECOVERY_KEY)
+        await enter(pilot, "not the key", key.lower())
+        await start_the_day(pilot)
+        await pilot.press("i")
+        await answer(pilot, "class.csv", "enter")
+        await answer(pilot, "1  March 4, 2019", "1")
+        await answer(pilot, "Mar 5, 2019", "enter")
+        await answer(pilot, "New to this computer: 2", "enter")
+
+        await answer(pilot, f"> {AWKWARD}", "enter")
+        await answer(pilot, "May we do the check?", "a", "enter")
+        await answer(pilot, "Sudden loss of sight", "2")  # three keys after picking the child
+        await enter(pilot, "taken the person over", "Nurse Lee")
+        await answer(pilot, "URGENT", "enter")
+        await answer(pilot, "Short form", "enter")
+        await answer(pilot, "> Sam", "a")
+        await answer(pilot, "Nobody is waiting", "escape")
+        await see(pilot, "Everyone")
+        words = " ".join(screen_text(pilot.app).split())
+        assert all(count in words for count in ("Urgent 1", "Absent 1", "Pass 0", "Everyone 2"))
+        await pilot.press("r")
+        await answer(pilot, AWKWARD, "escape")
+        await answer(pilot, "Back up today's work", "enter")
+        await answer(pilot, "made and checked", "enter")
+        await answer(pilot, "pack it away", "enter")
+        await reach(pilot, Welcome)
+    assert not any(name in bytes_under(home) for name in (b"[red]x", b"Nurse Lee", b"Grace"))
+
+    monkeypatch.setenv("KIOSK_HOME", str(tmp_path / "new"))
+    async with opened(secret=None) as pilot:
+        await answer(pilot, "Restore a backup", "2")
+        await answer(pilot, "Which backup?", "enter")
+        await enter(pilot, "passphrase of that laptop", key)
+        await answer(pilot, "is restored", "enter")
+        await enter(pilot, "Type your passphrase", PASSPHRASE)
+        await answer(pilot, "today's date?", "y")
+        await see(pilot, "Done: 2 of 2")
+
+
+async def test_a_walk_in_is_warned_of_and_consent_is_kept_as_given(records):
+    async with opened() as pilot:
+        await start_the_day(pilot)
+        await pilot.press("n")
+        await enter(pilot, "Age or birth date", "amina yussuf")
+        await enter(pilot, "Age or birth date", "04/05/2018")
+        await enter(pilot, "more than one way", "2018-05-04")
+        await answer(pilot, "1  Amina Yusuf", "1")
+        await answer(pilot, "May we do the check?", "y", "n", "y", "w")
+        await enter(pilot, "name of the witness", "Mr Omar")
+        await answer(pilot, "Sudden loss of sight", "escape")
+        await answer(pilot, "Not finished", "n")
+        await answer(pilot, "Age or birth date", "L", "i", "enter", "7", *["down"] * 5, "right", "enter")
+        await answer(pilot, "May we do the check?", "n", "enter")
+        await see(pilot, "Refused  ")
+    (amina,), (li,) = records.people.search("amina"), records.people.search("li")
+    consent = records.people.consent(amina.id)
+    assert (consent.training, consent.contact, consent.witness, consent.operator) == (
+        False,
+        True,
+        "Mr Omar",
+        "Grace",
+    )
+    assert (int(li.age_years(date.today())), li.birth_estimated, li.seeing) == (7, True, "right")
+    assert records.visits.of(li.id) == []
+
+
+async def test_after_a_power_cut_the_child_is_asked_for_by_name(records):
+    cut_off = visit(records, "Sam Lee", day=date.today())
+    async with opened() as pilot:
+        await answer(pilot, "today's date?", "y")
+        await answer(pilot, "Is Sam Lee in the chair", "enter", "n")  # Enter by habit is no answer
+        await answer(pilot, "> Sam Lee", "enter")
+        await answer(pilot, "Is Sam Lee in the chair", "y")
+        await see(pilot, "Sudden loss of sight")
+    assert records.visits.of(cut_off.person_id) == [cut_off]
+
+
+async def test_a_clock_that_went_back_needs_the_date_and_yesterdays_queue_is_offered(records):
+    tomorrow = date.today() + timedelta(1)
+    day_checks.confirm_date(records, tomorrow)
+    async with opened() as pilot:
+        await enter(pilot, "clock has gone back", str(tomorrow))
+        await answer(pilot, "today's date?", "y")
+        await answer(pilot, "Not checked yet", "s")
+        await answer(pilot, "Not screened last time: 2", "y")
+        await answer(pilot, "Call the next person", "enter")
+        await answer(pilot, "May we do the check?", "a", "enter")
+        await see(pilot, "Sudden loss of sight")
+    assert len(records.visits.on(tomorrow)) == 1
+
+
+async def test_it_locks_when_idle_but_not_in_a_test_and_another_operator_takes_over(records):
+    records.operators.add("Li Wei", "quite another phrase")
+    async with opened(idle_lock_minutes=60) as pilot:
+        app = pilot.app
+        await start_the_day(pilot)
+        app.testing, app.last_key_s = True, app.last_key_s - 3601
+        await asyncio.sleep(1.2)
+        assert isinstance(app.screen, Queue)
+        app.testing = False
+        await reach(pilot, Lock)
+        await pilot.press("escape", "f1", "escape")
+        await enter(pilot, "Type your passphrase", "a wrong guess")
+        await see(pilot, "not right")
+        assert "Amina" not in screen_text(app) and "Grace" not in screen_text(app)
+        await enter(pilot, "not right", "quite another phrase")
+        await answer(pilot, "Amina", "a")
+    assert (records.audit.entries()[0].operator, records.audit.entries()[0].action) == (
+        "Li Wei",
+        "marked absent",
+    )
+
+
+async def test_the_recovery_key_leads_to_a_new_passphrase(records, home):
+    async with opened(RECOVERY_KEY) as pilot:
+        await answer(pilot, "Who needs a new passphrase?", "enter")
+        await enter(pilot, "choose a passphrase", "one that I recall")
+        await enter(pilot, "once more", "one that I recall")
+        await see(pilot, "today's date?")
+    with unlock(home, "one that I recall") as store:
+        assert store.operator == "Grace"
+
+
+async def test_finding_merging_undoing_and_erasing(records):
+    twin = records.people.add(Person("Aminah Yusuf", date(2018, 5, 4)))
+    (amina,) = records.people.named("Amina Yusuf")
+    async with opened() as pilot:
+        await start_the_day(pilot)
+        await pilot.press("f")
+        await answer(pilot, "name or an ID", *"yus")
+        await answer(pilot, "> Amina Yusuf", "enter")
+        await answer(pilot, "May be the same as: Aminah", "m")
+        await answer(pilot, "> Aminah Yusuf", "enter")
+        await answer(pilot, "the same person?", "y")
+        await answer(pilot, "Merged with: Aminah", "u")
+        assert records.people.get(twin.id) == amina
+        await answer(pilot, "different person", "enter")
+        await answer(pilot, "May be the same as: Aminah", "x")
+        await enter(pilot, "type their ID", twin.code)
+        await enter(pilot, "not this person's ID", amina.code)
+        await answer(pilot, "Erased.", "enter")
+        await answer(pilot, "Done: 0 of 1", "m")
+        await answer(pilot, "Audit log", "5")
+        await see(pilot, "erased on withdrawal")
+    assert records.people.search("yusuf") == [twin]
