@@ -1,5 +1,6 @@
 """A table of features, one or many rows a person, as a cohort to evaluate."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,7 +44,7 @@ class FeatureTable:
 def read_features(path: Path) -> FeatureTable:
     table = read_table(path, ("person", "label"), max_megabytes=MAX_MEGABYTES)
     table.require("person", "label")
-    names = [key for key in table.columns if key not in NOT_FEATURES]
+    names = [key for key in table.columns if key not in NOT_FEATURES and not _remarks(table, key)]
     if not 0 < len(names) <= MAX_FEATURES:
         raise UserError(
             "{file} has {count} feature columns beside person and label; give it from 1 to {limit}.",
@@ -79,7 +80,7 @@ def read_features(path: Path) -> FeatureTable:
         table.name,
         from_rows(people, names, rows, row_person, eyes).only(known),
         unknown=int((~known).sum()),
-        set_aside=tuple(key for key in table.columns if key in NOT_FEATURES[2:]),
+        set_aside=tuple(key for key in table.columns if key not in (*names, "person", "label")),
     )
 
 
@@ -95,6 +96,16 @@ def evaluate_table(cohort: Cohort, recipe: Recipe, protocol: Protocol, tick: Tic
         measures=dict(zip(cohort.names, cohort.medians.T.astype(float), strict=True)),
         quality={"rows": rows, "missing_share": missing},
     )
+
+
+def _remarks(table: Table, key: str) -> bool:
+    """Words alone. If even one cell begins like a number, the words in the column are a mistake."""
+    written = False
+    for cell in table.column(key):
+        if re.match(r"\W*\d", cell):
+            return False
+        written |= cell.strip().casefold() not in MISSING
+    return written
 
 
 def _people(table: Table) -> tuple[Ints, Ints]:

@@ -81,10 +81,10 @@ def test_a_table_that_cannot_be_evaluated_names_the_cause(saved, lines, cause):
 
 def test_unlabelled_people_are_unknown_and_descriptions_are_not_features(saved):
     table = read_features(
-        saved([f"{LINES[0]},site", *(f"{line},North" for line in [*LINES[1:], "p99,,1,1"])])
+        saved([f"{LINES[0]},site,notes", *(f"{line},4,seen at 9" for line in [*LINES[1:], "p99,,1,1"])])
     )
     assert (len(table.cohort.people), table.unknown) == (12, 1)
-    assert (table.cohort.names, table.set_aside) == (("a", "b"), ("site",))
+    assert (table.cohort.names, table.set_aside) == (("a", "b"), ("site", "notes"))
 
 
 def test_weighting_recovers_the_sensitivity_of_a_programme_that_examines_few_passes(saved):
