@@ -22,6 +22,7 @@ PUPIL_WORTH = 0.1
 STAYING_WORTH = 0.1
 RECONNECTED_STAYING_WORTH = 0.01  # its address then says little, and the signatures are this person's
 CHANCE_LIKENESS = 0.2
+SAME_EYE_LIKENESS = 0.6
 
 # Reviews in a row that must agree, by the number of eyes in view. One may be covered or blind.
 REVIEWS_TO_CONFIRM = {0: math.inf, 1: 6, 2: 3}
@@ -84,13 +85,20 @@ class RoleWatch:
         if proposal != AS_THEY_ARE:
             self.confirmed = False
             return proposal if self._agreeing >= REVIEWS_TO_MOVE else AS_THEY_ARE
-        eyes_seen = sum(signs[role].signature is not None for role in EYE_ROLES)
+        eyes_seen = sum(self._recognises(role, signs[role].signature) for role in EYE_ROLES)
         if not eyes_seen:
             self._agreeing = 0
         self.confirmed = self._agreeing >= REVIEWS_TO_CONFIRM[eyes_seen]
         if self.confirmed:
             self._reconnected.clear()
         return AS_THEY_ARE
+
+    def _recognises(self, role: Role, seen: Floats | None) -> bool:
+        """After a reconnect it must be the wearer's eye, and not just any dark spot."""
+        if seen is None:
+            return False
+        known = self._signatures.get(role) if self._reconnected else None
+        return known is None or bool(seen @ known > SAME_EYE_LIKENESS)
 
     def _assign(self, signs: Mapping[Role, Signs]) -> dict[Role, Role]:
         def suitability(role: Role, holder: Role) -> float:

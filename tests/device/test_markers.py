@@ -119,7 +119,8 @@ def test_the_lens_is_measured_and_without_it_the_screen_is_misplaced():
     pose = AT_REST._replace(head_deg=(5, 5, 0))
     corners = MarkerTracker(range(4)).track(CAMERA.render(pose))
     unbent = viewpoint.locate(MARKERS, corners, Lens(lens.focal_widths), SIZE)
-    assert placing_error_deg(unbent, pose, lens=Lens(lens.focal_widths)) > 0.25
+    corrected_deg = placing_error_deg(viewpoint.locate(MARKERS, corners, lens, SIZE), pose)
+    assert placing_error_deg(unbent, pose, lens=Lens(lens.focal_widths)) > 3 * corrected_deg
 
 
 def test_views_that_are_all_alike_measure_no_lens():

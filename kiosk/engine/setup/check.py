@@ -29,13 +29,13 @@ def run(
     guide_in = partial(Guide, tell=tell, terminal_keys=terminal_keys)
     with closing(Survey(hub, request.settings.headset)) as survey:
         camera_steps.check_count(survey, report)
-        if request.depth is not Depth.CAMERAS:
-            with report.trying("screen"):
-                _use_window(request, survey, report, guide_in)
+        with report.trying("screen"):
+            _use_window(request, survey, report, guide_in)
         unseen, hardware = guide_in(Unseen(Screen())), report.equipment.hardware
         if not report.cameras:
             camera_steps.check_streams(unseen, survey, report, hardware.mounts)
-        if request.depth is Depth.CAMERAS and hardware.mounts and report.ready:
+        streaming = sum(not camera.stalled for camera in report.cameras) == len(Role)
+        if request.depth is Depth.MORNING and hardware.mounts and streaming:
             with report.trying("roles"):
                 hardware = replace(hardware, mounts=camera_steps.confirm_mounts(unseen, survey, report))
                 equipment.save(replace(report.equipment, hardware=hardware))
@@ -67,7 +67,7 @@ def _use_window(request: Request, survey: Survey, report: Report, guide_in: Call
         screen_steps.check_refresh(report, screen, window.synchronised)
         if not window.has_sound:
             report.problem("sound", say("No sound device was found; the attention test needs one."))
-        if request.depth is Depth.UNATTENDED:
+        if request.depth is not Depth.GUIDED:
             report.equipment.confirm(screen, window.shares_screen)
             return
         guide = guide_in(window)

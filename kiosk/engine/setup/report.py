@@ -15,8 +15,8 @@ STOPPED = say("The check was stopped before its end, and nothing was saved.")
 
 
 class Depth(StrEnum):
-    CAMERAS = "cameras"  # every morning
     UNATTENDED = "unattended"  # all that needs nobody to answer
+    MORNING = "morning"  # that, and which camera is which today
     GUIDED = "guided"
 
 

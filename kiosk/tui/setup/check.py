@@ -50,8 +50,8 @@ async def check_equipment(app: KioskApp) -> Report | None:
 
 
 async def check_cameras(app: KioskApp) -> bool:
-    """Stream all the cameras together, and confirm which is which. True if nothing needs mending."""
-    return (await _check(app, Depth.CAMERAS)).ready
+    """Check the screen, stream the cameras, and confirm which is which. True if nothing needs mending."""
+    return (await _check(app, Depth.MORNING)).ready
 
 
 async def _check(app: KioskApp, depth: Depth) -> Report:
@@ -71,6 +71,7 @@ async def _check(app: KioskApp, depth: Depth) -> Report:
 class DoctorApp(KioskApp):
     """The guided check alone."""
 
+    CSS_PATH = "../kiosk.tcss"
     report: Report | None = None
 
     def on_mount(self) -> None:
