@@ -46,7 +46,8 @@ def bridge(gaze: Gaze, longest_s: float = MAX_BRIDGE_S) -> Gaze:
         return gaze
     gaps = covered(starts[short], stops[short], len(gaze.time_s))
     at_deg = gaze.at_deg.copy()
-    at_deg[gaps] = np.interp(gaze.time_s[gaps], gaze.time_s[gaze.measured], at_deg[gaze.measured])
+    edges = np.array([starts[short] - 1, stops[short]]).T.ravel()
+    at_deg[gaps] = np.interp(gaze.time_s[gaps], gaze.time_s[edges], at_deg[edges])
     return gaze.moved_to(at_deg)
 
 

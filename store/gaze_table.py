@@ -82,7 +82,7 @@ def _positions(table: Table, prefix: str) -> tuple[Floats, Floats] | None:
 
 def _track(positions: tuple[Floats, Floats] | None, rows: Ints, time_s: Floats) -> Track:
     if positions is None:
-        nowhere = np.full(len(rows), np.nan)
+        nowhere = np.broadcast_to(np.nan, len(rows))
         return Track(time_s[rows], nowhere, nowhere)
     return Track(time_s[rows], positions[0][rows], positions[1][rows])
 
@@ -116,7 +116,9 @@ def _in_order(table: Table, rows: Ints, time_s: Floats) -> Ints:
     times = time_s[rows]
     if (times[1:] <= times[:-1]).all():
         rows, times = rows[::-1], times[::-1]
-    rising = np.r_[True, times[1:] > np.maximum.accumulate(times)[:-1]]
+    rising = np.ones(len(times), dtype=bool)
+    if not (times[1:] > times[:-1]).all():
+        rising[1:] = times[1:] > np.maximum.accumulate(times)[:-1]
     if rising.mean() < 1 - MAX_LATE_SHARE:
         raise UserError(
             "Time stands still or runs backwards at line {line} of {file}; sort the rows by time, keep "
