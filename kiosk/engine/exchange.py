@@ -29,7 +29,7 @@ class Synced:
             _("Withdrawals"): [counts.withdrawals for counts in columns],
             _("Models"): [counts.models for counts in columns],
         }
-        header = ["", _("Sent"), _("Received"), _("Awaiting a receipt")]
+        header = ["", _("Sent"), _("Received"), _("No receipt yet")]
         return [header, *([label, *map(str, counts)] for label, counts in rows.items())]
 
     def notes(self) -> list[str]:

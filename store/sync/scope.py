@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from store import codec
-from store.journal import KINDS, Change, extend_ledger
+from store.journal import KINDS, Change
 from store.records import Consent, Diagnosis, Draw, Finding, Person, Record, Session, Visit, Withdrawal
 from store.store import Store
 from store.sync.envelope import damaged
@@ -56,11 +56,9 @@ def take_in(store: Store, sender: Card, change: Change) -> bool:
     homes = {change.home, *map(store.journal.home, _people_touched(store, record))}
     if kind not in SENT_BY[sender.role] or not homes <= {home, None} or record.person_id != change.person_id:
         raise UserError("It holds records that {site} has no right to send.", site=sender.label)
-    if kind is Withdrawal:
-        extend_ledger(store.folder, {record.person_id})
-        if store.people.find(record.person_id):
-            store.people.withdraw(record.person_id)  # with anyone merged with them here
-            return True
+    if kind is Withdrawal and store.people.find(record.person_id):
+        store.people.withdraw(record.person_id)  # with anyone merged with them here
+        return True
     return store.journal.apply(change)
 
 

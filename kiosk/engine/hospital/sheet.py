@@ -69,7 +69,9 @@ def read_sheet(store: Store, path: Path, today: date, order: Order | None = None
     numbers = {key: table.numbers(key) for key in MEASURES if key in table}
     days = read_dates(words["date"], today, order)
     rows: dict[tuple[str, str], tuple[Case, Findings]] = {}
-    for row in (row for row, answer in enumerate(words["found"]) if answer):
+    # An eye or a type without an answer is an answer forgotten, not a person who has yet to come.
+    answered = [row for row in range(len(table)) if any(words[key][row] for key in ("found", "eye", "type"))]
+    for row in answered:
         cells = {key: column[row] for key, column in words.items()}
         measures = {key: float(column[row]) for key, column in numbers.items() if not isnan(column[row])}
         try:
@@ -83,7 +85,7 @@ def read_sheet(store: Store, path: Path, today: date, order: Order | None = None
                 file=table.name,
                 cause=_(mistake.message),
             ) from None
-    return Sheet(list(rows.values()), words["found"].count(""))
+    return Sheet(list(rows.values()), len(table) - len(answered))
 
 
 def enter_sheet(store: Store, sheet: Sheet) -> int:

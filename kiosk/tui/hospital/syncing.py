@@ -59,7 +59,7 @@ class Summary(HospitalPage[bool]):
             return _("Sync is done, but not everything was taken in. Read the notes below.")
         if self._synced.tally.unreceipted.bundles:
             return _("Sync is done. Sync again once the other side has, to get its receipts.")
-        return _("Sync is done. The other side has everything.")
+        return _("Sync is done. Nothing is waiting to be sent.")
 
     def help(self) -> str:
         return _(
