@@ -1,8 +1,9 @@
 """The Textual app: its look, and the running of flows from one page to the next."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import ClassVar, TypeVar
 
 import rich.text
@@ -20,6 +21,7 @@ from kiosk.tui.page import Page
 from kiosk.tui.welcome import Welcome
 
 Answer = TypeVar("Answer")
+KEY_WAIT_S = 0.1
 
 THEME = Theme(
     name="fieldgaze",
@@ -63,9 +65,18 @@ class KioskApp(App[None]):
         return Welcome()
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key):
+        typed = isinstance(event, events.Key) and not event.is_forwarded
+        path = (self.focused or self.screen).ancestors_with_self[:-1] if typed else []
+        if typed:
             self.last_key_s = time.monotonic()
         await super().on_event(event)
+        # In a burst, a letter would reach its field while the Enter before it was still on its way to the page.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(KEY_WAIT_S):
+                for node in path:
+                    handled = asyncio.Event()
+                    if node.post_message(events.Callback(handled.set)):
+                        await handled.wait()
 
     async def ask(self, page: Page[Answer]) -> Answer:
         """Show a page and wait for its answer. For use inside a flow."""

@@ -24,7 +24,9 @@ KEY_NAMES = {"escape": "Esc", "left": "←", "right": "→", "up": "↑", "down"
 class Text(Static):
     """Plain text. Brackets in a name stay brackets."""
 
-    def __init__(self, text: str | Content = "", *, id: str | None = None, classes: str | None = None) -> None:
+    def __init__(
+        self, text: str | Content = "", *, id: str | None = None, classes: str | None = None
+    ) -> None:
         super().__init__(text, markup=False, id=id, classes=classes)
 
     def show(self, text: str | Content) -> None:
@@ -101,13 +103,25 @@ class Page(Screen[Answer]):
     def _key_bar(self) -> Content:
         hints = [
             Content.assemble(
-                (f" {KEY_NAMES.get(action.key, action.key.title())} ", "bold reverse" if place == 0 else "bold"),
+                (
+                    f" {KEY_NAMES.get(action.key, action.key.title())} ",
+                    "bold reverse" if place == 0 else "bold",
+                ),
                 f" {action.label}" if place == 0 else action.label,
             )
             for place, action in enumerate(each for each in self._all_actions() if each.label)
         ]
-        # No-break spaces keep a key with its label when the bar wraps.
-        return Content("  ").join(Content(hint.plain.replace(" ", "\u00a0"), list(hint.spans)) for hint in hints)
+        lines = hints[:1]
+        for hint in hints[1:]:  # wrapped here, so that a key stays with its label
+            if (longer := lines[-1] + " " + hint).cell_length <= self.app.size.width - 2:
+                lines[-1] = longer
+            else:
+                lines.append(hint)
+        return Content("\n").join(lines)
+
+    def on_resize(self) -> None:
+        for bar in self.query("#keys").results(Text):
+            bar.show(self._key_bar())
 
 
 class Help(Page[None]):
@@ -125,4 +139,7 @@ class Help(Page[None]):
         yield VerticalScroll(Text(self._text))
 
     def _all_actions(self) -> list[Action]:
-        return [Action("enter", _("Back"), self.dismiss), *(Action(key, "", self.dismiss) for key in ("escape", HELP_KEY))]
+        return [
+            Action("enter", _("Back"), self.dismiss),
+            *(Action(key, "", self.dismiss) for key in ("escape", HELP_KEY)),
+        ]

@@ -7,7 +7,7 @@ WAIT_S = 60
 
 
 def screen_text(app):
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips()).replace("\u00a0", " ")
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
 
 async def until(pilot, condition, wait_s=WAIT_S):

@@ -4,12 +4,14 @@ import subprocess
 import urllib.request
 
 import pytest
+from textual.events import Key
 
 from device.settings import HeadsetSettings
 from kiosk.engine.acuity import AcuitySettings
 from kiosk.engine.updates import Phase
 from kiosk.settings import Programme, Settings
 from kiosk.tui.app import KioskApp
+from kiosk.tui.day.person import ask_person
 from kiosk.tui.screening.detail import Detail
 from kiosk.tui.screening.outcome import Outcome
 from kiosk.tui.screening.path import screen_person
@@ -200,3 +202,14 @@ async def test_a_fault_in_a_flow_is_one_plain_sentence():
         assert "Private" not in screen_text(app)
         await pilot.press("enter")
         await reach(pilot, Welcome)
+
+
+async def test_keys_that_arrive_in_one_burst_keep_their_order(real):
+    app = KioskApp(Settings())
+    async with app.run_test(size=SIZE) as pilot:
+        app.flow(lambda: ask_person(app, real))
+        await see(pilot, "New person")
+        for key in (*"Sam", "enter", "8", "enter"):
+            app.post_message(Key(key, key if len(key) == 1 else None))
+        await reach(pilot, Welcome)
+    assert [person.name for person in real.people.all()] == ["Sam"]
