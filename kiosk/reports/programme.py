@@ -153,7 +153,7 @@ def _models_section(records: Sequence[ModelRecord]) -> Section:
         for each in records
     ]
     bars = {
-        f"{each.battery} {each.model_id[:6]}, {kind}": 100 * estimate.value
+        f"{each.model_id}, {kind}": 100 * estimate.value
         for each in records
         if each.examined
         for kind, estimate in (("observed", each.observed_ppv), ("predicted", each.predicted_ppv))

@@ -16,7 +16,7 @@ from store.types.recording import Recording
 OLDEST_AGE_YEARS = 90  # few are older, so their exact age could name them
 SESSION_COLUMNS = (
     *("session", "person", "visit", "age_years", "sex", "site", "headset", "simulated", "protocol_version"),
-    *("may_stop", "stopped_early", "headset_chance"),
+    *("stopped_early", "headset_chance"),
     *("label", "affected_eye", "why_examined", "examined_chance", "blinded"),
 )
 
@@ -95,7 +95,7 @@ def _session_row(entry: _Entry, places: dict[str, str], clinical_measures: Seque
         *(min(int(visit.age_years), OLDEST_AGE_YEARS), entry.case.person.sex),
         *(places[f"site {visit.site}"], places[f"headset {session.headset}"]),
         *(int(session.header.simulated), session.header.protocol_version),
-        *(int(session.header.may_stop), int(session.header.stopped_early)),
+        int(session.header.stopped_early),
         *(visit.headset_chance.get(session.battery), entry.label),
     ]
     if diagnosis := entry.case.diagnoses.get(session.battery):
