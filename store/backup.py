@@ -12,8 +12,8 @@ from store.codes import Block
 from store.database import is_sound
 from store.files import replacing
 from store.folders import DATABASE_NAME, KEYRING_NAME, real_folder
-from store.journal import extend_ledger, read_ledger
 from store.keyring import Keyring, read_keyring
+from store.ledger import extend_ledger, read_ledger
 from store.people import BLOCK_NOTE
 from store.records import new_id
 from store.store import Store
@@ -51,7 +51,7 @@ def back_up(store: Store, stick: Path) -> Path:
     journal_number = store.journal.last_number()
     folder = stick / BACKUPS_NAME / name
     folder.mkdir(parents=True, exist_ok=True)
-    extend_ledger(folder.parent, read_ledger(store.folder) | store.journal.withdrawn())
+    extend_ledger(folder.parent, read_ledger(store.folder))
     with replacing(folder / DATABASE_NAME) as draft:
         store.db.copy_to(draft)
         if not is_sound(draft, store.db.key):

@@ -12,10 +12,10 @@ from store.types.recording import Track, Trial
 
 T = TypeVar("T")
 
-# Steps in a second, a degree (x, then y) and a millimetre of pupil. Gaze is kept to a tenth of a
+# Steps in a second, a degree (x, then y) and a millimetre of pupil. Gaze is rounded by far less than a
 # headset's noise; the target has no noise to hide the steps in its velocity, so it is kept finer.
 STEPS_A_SECOND = 10_000
-GAZE_STEPS = np.array([[STEPS_A_SECOND], [50], [50], [50]])
+GAZE_STEPS = np.array([[STEPS_A_SECOND], [40], [40], [50]])
 TARGET_STEPS = np.array([[STEPS_A_SECOND], [500], [500], [50]])
 TRACKS = {"left": GAZE_STEPS, "right": GAZE_STEPS, "target": TARGET_STEPS}
 MAX_STEPS = 2**29  # so that a difference, with its sign, fits four bytes

@@ -6,12 +6,11 @@ The journal has one line a record, for its latest change. Between two computers 
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TypeVar
 
 from store import codec
 from store.database import Database
-from store.files import write_whole
+from store.ledger import extend_ledger, read_ledger
 from store.names import fold
 from store.records import (
     Booking,
@@ -41,7 +40,6 @@ TABLES: dict[type, str] = {
     Withdrawal: "withdrawals",
 }
 KINDS: dict[str, type[Record]] = {table: kind for kind, table in TABLES.items()}
-LEDGER_NAME = "withdrawn.txt"
 PAGE = 500
 # Asked of the database, so that a table added later cannot be overlooked in a withdrawal.
 _TABLES_ABOUT_PEOPLE = (
@@ -74,10 +72,8 @@ def _lookups(record: Record) -> dict[str, object]:
                 "birth_date": record.birth_date and record.birth_date.isoformat(),
                 "merged_into": record.merged_into,
             }
-        case Booking():
+        case Booking() | Visit():
             return {"day": record.day.isoformat()}
-        case Visit():
-            return {"day": record.day.isoformat(), "finished": record.finished}
         case Session():
             return {"visit_id": record.visit_id, "battery": record.battery}
         case Finding():
@@ -85,17 +81,6 @@ def _lookups(record: Record) -> dict[str, object]:
         case Diagnosis():
             return {"battery": record.battery}
     return {}
-
-
-def read_ledger(folder: Path) -> set[str]:
-    ledger = folder / LEDGER_NAME
-    return set(ledger.read_text(encoding="ascii", errors="ignore").split()) if ledger.exists() else set()
-
-
-def extend_ledger(folder: Path, person_ids: set[str]) -> None:
-    """The ids of erased people are also kept outside the database, where no restore replaces them."""
-    if not person_ids <= (known := read_ledger(folder)):
-        write_whole(folder / LEDGER_NAME, "\n".join(sorted(known | person_ids)).encode())
 
 
 class Journal:
@@ -205,15 +190,11 @@ class Journal:
 
     def honour_ledger(self) -> None:
         """Erase anyone whom a restored backup has brought back."""
-        folder, erased = self.db.path.parent, self.withdrawn()
         with self.db.atomic():
-            for person_id in read_ledger(folder) - erased:
-                if self.home(person_id):
+            for person_id, home in read_ledger(self.db.path.parent).items():
+                # Someone registered after the backup is not in it, but the hospital must still be told.
+                if not self.is_withdrawn(person_id) and (home == self._store_id or self.home(person_id)):
                     self.save(Withdrawal(person_id))
-        extend_ledger(folder, erased)  # withdrawals that arrived by sync
-
-    def withdrawn(self) -> set[str]:
-        return {person_id for (person_id,) in self.db.rows("select id from withdrawals")}
 
     def is_withdrawn(self, person_id: str) -> bool:
         return bool(self.db.rows("select 1 from withdrawals where id = ?", [person_id]))
@@ -224,6 +205,7 @@ class Journal:
 
     def _write(self, record: Record, home: str, author: str, revision: int) -> None:
         if isinstance(record, Withdrawal):
+            extend_ledger(self.db.path.parent, {record.person_id: home})
             self._erase(record.person_id)
         kind = TABLES[type(record)]
         row = {
@@ -258,6 +240,7 @@ def _checked(change: Change) -> tuple[Record, list[int]]:
     except (KeyError, ValueError):
         raise damaged from None
     in_range = all(0 <= number < 2**62 for number in (change.revision, *numbers))
-    if (record.id, record.person_id) != (change.id, change.person_id) or not in_range:
+    named = (record.id, record.person_id) == (change.id, change.person_id)
+    if not (named and in_range and f"{change.person_id}{change.home}".isprintable()):
         raise damaged
     return record, numbers

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 
 from store.audit import Audit
 from store.codes import Block, read_code
-from store.journal import Journal, R, extend_ledger
+from store.journal import Journal, R
 from store.names import MAX_TEXT_LENGTH, fold, tidy
 from store.records import Consent, Person, Visit, Withdrawal
 from store.types.messages import UserError
@@ -131,7 +131,6 @@ class People:
     def withdraw(self, person_id: str) -> None:
         """Erase the person and everyone merged with them, for good."""
         family = {person.id for person in self.records(Person, person_id)}
-        extend_ledger(self._db.path.parent, family)
         with self._db.atomic():
             for each in family:
                 self._journal.save(Withdrawal(each))

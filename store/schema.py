@@ -11,7 +11,7 @@ def create_records(db: Database) -> None:
         "people": {"code": str, "search_name": str, "birth_date": str, "merged_into": str},
         "consents": {},
         "bookings": {"day": str},
-        "visits": {"day": str, "finished": int},
+        "visits": {"day": str},
         "sessions": {"visit_id": str, "battery": str},
         "findings": {"visit_id": str},
         "diagnoses": {"battery": str},

@@ -78,15 +78,13 @@ class Visits(Part):
         """Oldest first."""
         return sorted(self._people.records(Visit, person_id), key=lambda visit: (visit.number, visit.at))
 
+    def held_here(self, person_id: str) -> list[Visit]:
+        """Without those that came by sync, whose results a hospital sees only after its own diagnosis."""
+        return [visit for visit in self.of(person_id) if self._journal.own(Visit, "id = ?", [visit.id])]
+
     def on(self, day: date) -> list[Visit]:
         """Those held at this computer, not those that reached it by sync."""
         return self._journal.own(Visit, "day = ?", [day.isoformat()])
-
-    def unfinished(self) -> list[Visit]:
-        return self._journal.own(Visit, "finished = 0")
-
-    def all(self) -> list[Visit]:
-        return self._journal.select(Visit)
 
 
 class Sessions(Part):

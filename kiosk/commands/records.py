@@ -1,6 +1,7 @@
-"""`kiosk backup`, `kiosk restore` and `kiosk audit`."""
+"""`kiosk backup`, `kiosk restore`, `kiosk referrals` and `kiosk audit`."""
 
 import sys
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -39,6 +40,20 @@ def restore(folder: Stick) -> None:
         )
     aside = backups.restore(data_folder(), found[0].folder, ask_secret())
     typer.echo(_(backups.restored(aside)))
+
+
+@app.command()
+def referrals(
+    folder: Stick,
+    day: Annotated[datetime, typer.Option(formats=["%Y-%m-%d"], help="The screening day.")],
+) -> None:
+    """Save a day's referral list as CSV, which is not encrypted."""
+    from kiosk.engine import day_lists, day_queue
+    from kiosk.unlocking import open_store
+
+    with open_store(practice=False) as store:
+        path = day_lists.save_referrals(store, day_queue.lines(store, day.date()), day.date(), folder)
+    typer.echo(_("Saved as {path}.", path=path))
 
 
 @app.command()

@@ -31,7 +31,7 @@ def confirmed_date(store: Store) -> date | None:
 def confirm_date(store: Store, day: date) -> None:
     with store.atomic():
         store.db.set_note(DATE_NOTE, day)
-        store.audit.log(f"confirmed the date as {day}")
+        store.audit.log(f"{DATE_NOTE} {day}")
 
 
 def clock_went_back(store: Store, now: datetime) -> bool:
@@ -42,7 +42,7 @@ def clock_went_back(store: Store, now: datetime) -> bool:
     for entry in store.audit.entries(limit=50):
         if entry.at > now + CLOCK_SLACK:
             return True
-        if entry.action.startswith("confirmed the date"):
+        if entry.action.startswith(DATE_NOTE):
             break
     return False
 

@@ -20,6 +20,7 @@ from tests.store.making import DAY, recording, trial, visit
 
 PEOPLE = 100_000
 A_DAY = 100
+DAYS = 50
 SYLLABLES = ["a", "mi", "na", "yu", "suf", "jo", "sé", "li", "wei", "ra", "ko", "to", "shar", "ma", "el"]
 
 
@@ -30,18 +31,21 @@ def cpu_ms(work: Callable[[], object]) -> float:
 
 
 def fill(store: Store) -> Person:
-    """A thousand days of a hundred people, each with a visit and its results."""
+    """Everyone is registered; the last fifty days also have their queues, visits and results."""
     rng = random.Random(0)
     with store.atomic():
         for number in range(PEOPLE):
             name = " ".join("".join(rng.choices(SYLLABLES, k=3)).title() for _ in range(2))
-            day = DAY - timedelta(number // A_DAY)
-            seen = visit(store, name, date(2012, 1, 1) + timedelta(rng.randrange(3000)), day)
+            born, day = date(2012, 1, 1) + timedelta(rng.randrange(3000)), DAY - timedelta(number // A_DAY)
+            if number >= DAYS * A_DAY:
+                person = store.people.add(Person(name, born))
+                continue
+            seen = visit(store, name, born, day)
             store.bookings.book(seen.person_id, day)
             for test in (RED_FLAGS, ACUITY):
                 store.results.add(seen.id, Result(test, Verdict.PASS, say("A reason.")))
             store.visits.finish(seen.id)
-    return store.people.get(seen.person_id)
+    return person
 
 
 def time_lookups(home: Path, person: Person) -> None:

@@ -112,7 +112,7 @@ async def test_a_walk_in_is_warned_of_and_consent_is_kept_as_given(records):
         await start_the_day(pilot)
         await pilot.press("n")
         await enter(pilot, "Age or birth date", "amina yussuf")
-        await enter(pilot, "Age or birth date", "04/05/2018")
+        await enter(pilot, "> Age or birth date", "04/05/2018")
         await enter(pilot, "more than one way", "2018-05-04")
         await answer(pilot, "1  Amina Yusuf", "1")
         await answer(pilot, "May we do the check?", "y", "n", "y", "w")

@@ -8,10 +8,10 @@ import pytest
 from kiosk.engine import day_checks, day_lists, day_queue, registry
 from kiosk.engine.day_queue import Standing
 from store.records import Attendance, Person, now
-from store.store import open_practice
+from store.store import open_practice, set_up
 from store.types.messages import say
 from store.types.result import ACUITY, RED_FLAGS, Result, Verdict
-from tests.store.making import DAY, visit
+from tests.store.making import DAY, PASSPHRASE, RECOVERY_KEY, visit
 
 
 @pytest.fixture
@@ -114,3 +114,11 @@ def test_sticks_are_told_from_fixed_and_read_only_drives(monkeypatch):
     listed = [SimpleNamespace(mountpoint=place, opts=options) for place, options in drives.items()]
     monkeypatch.setattr("psutil.disk_partitions", lambda: listed)
     assert [path.as_posix() for path in day_checks.sticks()] == ["/media/me/STICK", "E:"]
+
+
+def test_an_earlier_days_list_can_be_saved_by_command(home, kiosk, tmp_path):
+    with set_up(home, "Grace", PASSPHRASE, RECOVERY_KEY) as real:
+        screen(real, visit(real, "Amina"), Verdict.REFER)
+    assert kiosk("referrals", tmp_path, "--day", DAY, input=PASSPHRASE).returncode == 0
+    (path,) = tmp_path.glob(f"referrals-{DAY}-*.csv")
+    assert "Amina,2019-05-04,,Refer" in path.read_text(encoding="utf-8")

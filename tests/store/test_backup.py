@@ -48,7 +48,18 @@ def test_an_older_backup_does_not_bring_back_someone_who_withdrew(real, home, st
     assert (aside is not None) == damaged
 
 
-def test_nor_does_copying_its_files_over_the_data_by_hand(real, home, stick):
+def test_a_withdrawal_by_someone_too_new_for_the_backup_is_still_sent(real, home, stick):
+    folder = back_up(real, stick)
+    gone = visit(real)
+    real.people.withdraw(gone.person_id)
+    real.close()
+    real.db.path.unlink()
+    restore(home, folder, PASSPHRASE)
+    with unlock(home, PASSPHRASE) as store:
+        assert [(each.kind, each.id) for each in store.journal.changes()] == [("withdrawals", gone.person_id)]
+
+
+def test_copying_a_backup_over_the_data_by_hand_brings_nobody_back(real, home, stick):
     gone = visit(real)
     folder = back_up(real, stick)
     real.people.withdraw(gone.person_id)

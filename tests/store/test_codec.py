@@ -21,7 +21,7 @@ def test_a_track_comes_back_within_half_a_step_with_its_gaps(rows, has_pupil):
     track = Track(time_s, x_deg, y_deg, pupil_mm if has_pupil else None)
     back = codec.decode_trial(codec.encode_trial(replace(trial(), left=track, target=track)))
     np.testing.assert_allclose(back.left.time_s, time_s, rtol=0, atol=0.0000501)
-    np.testing.assert_allclose([back.left.x_deg, back.left.y_deg], [x_deg, y_deg], rtol=0, atol=0.01001)
+    np.testing.assert_allclose([back.left.x_deg, back.left.y_deg], [x_deg, y_deg], rtol=0, atol=0.01251)
     np.testing.assert_allclose(back.target.x_deg, x_deg, rtol=0, atol=0.001001)
     if has_pupil:
         np.testing.assert_allclose(back.left.pupil_mm, pupil_mm, rtol=0, atol=0.01001)

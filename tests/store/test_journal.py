@@ -32,7 +32,11 @@ def test_changes_converge_in_any_order_with_repeats(practice, hospital, seed):
         hospital.journal.apply(change)
     assert contents(hospital) == contents(practice)
     assert not list(hospital.journal.changes(not_by=practice.id))
-    assert hospital.visits.on(DAY) == hospital.visits.unfinished() == []
+    assert hospital.visits.on(DAY) == []
+    assert (practice.visits.held_here(kept.person_id), hospital.visits.held_here(kept.person_id)) == (
+        [kept],
+        [],
+    )
 
 
 def test_a_correction_wins_even_after_the_clock_went_back(practice, hospital, monkeypatch):

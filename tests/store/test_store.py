@@ -85,7 +85,7 @@ def test_a_trial_is_saved_as_it_ends_and_a_repeat_replaces_it(practice, home):
         back = other.sessions.recording(session.id)
     assert [(each.number, each.task) for each in back.trials] == [(0, "pursuit"), (1, "again")]
     assert back.stopped_early and back.calibrations == recording().calibrations
-    np.testing.assert_allclose(back.trials[0].right.y_deg, trial(0).right.y_deg, atol=0.0101)
+    np.testing.assert_allclose(back.trials[0].right.y_deg, trial(0).right.y_deg, atol=0.0126)
 
 
 def test_ten_minutes_at_120_hz_take_under_500_kb(practice):

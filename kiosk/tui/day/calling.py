@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 async def call(app: "KioskApp", store: Store, person: Person, day: date) -> Visit | None:
     """The visit to screen the person in: the one that was cut off, or a new one once they consent."""
-    today = [visit for visit in store.visits.of(person.id) if visit.day == day]
+    today = [visit for visit in store.visits.held_here(person.id) if visit.day == day]
     cut_off = today[-1] if today and not today[-1].finished else None
     if today and not await _confirm(app, person, resuming=cut_off is not None):
         return None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -50,6 +51,20 @@ class Turn(Text, Generic[Value], can_focus=True):
         if step := {"left": -1, "right": 1, "space": 1}.get(event.key):
             self._place = (self._place + step) % len(self._options)
             self.show(self._line())
+
+
+class Field(Horizontal):
+    """A label and its box. An arrow marks the one that has the keyboard."""
+
+    def __init__(self, label: str, box: Widget) -> None:
+        self._words, self._label = label, Text(f"  {label}", classes="day-label")
+        super().__init__(self._label, box, classes="day-field")
+
+    def on_descendant_focus(self) -> None:
+        self._label.show(Content.styled(f"> {self._words}", "bold $accent"))
+
+    def on_descendant_blur(self) -> None:
+        self._label.show(f"  {self._words}")
 
 
 def _box(value: str, placeholder: str = "") -> Input:
@@ -104,7 +119,7 @@ class PersonForm(DayPage[Person]):
             (_("Deaf"), self._deaf),
         ]
         for label, widget in fields:
-            yield Horizontal(Text(label, classes="day-label"), widget, classes="day-field")
+            yield Field(label, widget)
 
     def on_mount(self) -> None:
         (self._birth if self._person.name and not self._person.birth_date else self._full_name).focus()

@@ -112,7 +112,9 @@ class Queue(DayPage[None]):
             elif day := await confirm_date(self.kiosk, self._store):
                 self._day, self._clock_day = day, date.today()
 
-        self.kiosk.flow(on_the_right_day, then=lambda: self.dismiss() if self._day_is_over else self._update())
+        self.kiosk.flow(
+            on_the_right_day, then=lambda: self.dismiss() if self._day_is_over else self._update()
+        )
 
     def _update(self, cursor: int = 0) -> None:
         self._lines = day_queue.lines(self._store, self._day)

@@ -105,7 +105,7 @@ class Details(DayPage[Person]):
             return
         self._person = person
         self.query_one("#about", Text).show("\n".join(self._about()))
-        visits = reversed(store.visits.of(person.id))
+        visits = reversed(store.visits.held_here(person.id))
         self._visits.fill(
             [(visit, (long_date(visit.day), self._result(visit), visit.operator)) for visit in visits]
         )
