@@ -70,7 +70,7 @@ class KioskApp(App[None]):
         if typed:
             self.last_key_s = time.monotonic()
         await super().on_event(event)
-        # In a burst, a letter would reach its field while the Enter before it was still on its way to the page.
+        # In a burst, a letter would otherwise overtake the Enter before it, which has further to go.
         with suppress(TimeoutError):
             async with asyncio.timeout(KEY_WAIT_S):
                 for node in path:
