@@ -44,8 +44,11 @@ def learning_curve(evaluation: Evaluation, tick: Tick = quietly) -> tuple[Floats
     """The mean number of people learned from, and the held-out AUC."""
     cohort, folds, recipe = evaluation.cohort, _folds(evaluation), _probe(evaluation)
     rng = np.random.default_rng(evaluation.protocol.seed)
-    part = deal(cohort.labels, CURVE_POINTS, rng)
-    sizes = [[~tested & (part <= last) for tested in folds] for last in range(CURVE_POINTS)]
+    # Each fold draws its own people, so that one lucky handful does not bend the whole curve.
+    parts = [np.full(len(tested), CURVE_POINTS) for tested in folds]
+    for part, tested in zip(parts, folds, strict=True):
+        part[~tested] = deal(cohort.labels[~tested], CURVE_POINTS, rng)
+    sizes = [[part <= last for part in parts] for last in range(CURVE_POINTS)]
     sizes = [size for size in sizes if all(enough(cohort.labels[people], FEWEST_TAUGHT) for people in size)]
     jobs = [partial(_held_out_auc, cohort, size, folds, recipe, evaluation.protocol) for size in sizes]
     return np.array([np.sum(size) / len(folds) for size in sizes]), np.array(list(in_parallel(jobs, tick)))

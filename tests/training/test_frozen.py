@@ -16,6 +16,7 @@ from kiosk.engine.battery import Kind
 from kiosk.engine.grading import grade
 from kiosk.engine.simulation import simulate
 from kiosk.engine.training import train
+from kiosk.reports.model.pages import model_report
 from kiosk.reports.tree_path import path_in_words
 from scoring.model import file
 from scoring.model.entitlement import harms
@@ -144,7 +145,8 @@ def test_a_tree_explains_itself_in_words_and_keeps_its_hint():
         TREE, grid=TREE.grid[1:2], repeats=1, folds=3, inner_folds=3, hint_classes=("control", "a", "b")
     )
     people = enrolled(40, lambda case, number: {"kind": "ab"[number // 2 % 2]}, offset_deg=(0, 9))
-    model = file.from_bytes(file.to_bytes(train(replace(QUICK, recipe=recipe), people).model))
+    trained = train(replace(QUICK, recipe=recipe), people)
+    model = file.from_bytes(file.to_bytes(trained.model))
     measurements = measure_drift(drifting(1, offset_deg=9))
 
     (step,) = model.explain(measurements)[0].steps
@@ -153,6 +155,8 @@ def test_a_tree_explains_itself_in_words_and_keeps_its_hint():
     assert sum(shares.values()) == pytest.approx(1) and 0 < shares["control"] < 0.1
     lines = path_in_words(QUICK, model, measurements)
     assert lines[1:3] == [f"  {step.feature}: {step.value:.3g} > {step.limit:.3g}", "  So the tree refers."]
+    page = model_report(trained, 0.035, quick=True)
+    assert f"{step.feature} is above {step.limit:.3g}" in page and "<td>control</td><td>20</td>" in page
 
 
 def test_errors_per_thousand_follow_from_the_held_out_figures():
