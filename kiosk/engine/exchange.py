@@ -55,9 +55,11 @@ def drop_at(settings: Settings, place: str) -> AbstractContextManager[Drop]:
 
 
 def sync(store: Store, settings: Settings, place: str, progress: Progress) -> Synced:
-    with drop_at(settings, place) as drop:
-        tally = exchange(Site(store), drop, progress)
-        arrivals = install_arrivals(store, settings, date.today(), progress)
-        if arrivals.graded:  # the hospital should hear of new referrals before the stick leaves
-            tally = tally.followed_by(exchange(Site(store), drop, progress))
-    return Synced(tally, arrivals)
+    def exchanged() -> Tally:
+        with drop_at(settings, place) as drop:
+            return exchange(Site(store), drop, progress)
+
+    tally = exchanged()
+    arrivals = install_arrivals(store, settings, date.today(), progress)
+    # The hospital should hear of new referrals before the stick leaves.
+    return Synced(tally.followed_by(exchanged()) if arrivals.graded else tally, arrivals)

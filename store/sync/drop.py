@@ -40,8 +40,9 @@ class Drop:
             self.files.rm_file(f"{self.root}/to-{site_id}/{name}")
 
     def set_aside(self, site_id: str, name: str, reason: Message) -> None:
-        self._write(f"{SET_ASIDE}/{name}.txt", f"{reason}\n".encode())
+        self.files.makedirs(f"{self.root}/{SET_ASIDE}", exist_ok=True)
         self.files.mv(f"{self.root}/to-{site_id}/{name}", f"{self.root}/{SET_ASIDE}/{name}")
+        self._write(f"{SET_ASIDE}/{name}.txt", f"{reason}\n".encode())
 
     def post_card(self, card: Card) -> None:
         self._write(f"cards/{card.site_id}.json", msgspec.json.encode(card))
@@ -74,31 +75,47 @@ class Drop:
         """The file takes its name only when it is whole."""
         whole = f"{self.root}/{path}"
         self.files.makedirs(dirname(whole), exist_ok=True)
-        with self.files.open(f"{whole}.part", "wb") as file:
-            file.write(content)
-            if isinstance(self.files, LocalFileSystem):  # a stick is pulled out as soon as we say "done"
-                file.flush()
-                os.fsync(file.fileno())
+        try:
+            with self.files.open(f"{whole}.part", "wb") as file:
+                file.write(content)
+                if isinstance(self.files, LocalFileSystem):  # a stick is pulled out as soon as we say "done"
+                    file.flush()
+                    os.fsync(file.fileno())
+        except OSError:
+            with suppress(OSError):
+                self.files.rm_file(f"{whole}.part")
+            raise
         self.files.mv(f"{whole}.part", whole)
 
 
 @contextmanager
 def open_drop(settings: SyncSettings) -> Iterator[Drop]:
     scheme, is_address, _ = settings.drop.partition("://")
-    if not is_address:
-        folder = Path(settings.drop).expanduser()
-        # Making it would write to the laptop's own disk, at the place where the stick ought to be.
-        if not settings.drop or not folder.is_dir():
-            raise UserError(
-                "The drop folder {path} is not there; plug in the stick or choose another folder.",
-                path=settings.drop,
-            )
-        folder = folder.resolve()
-        yield Drop(LocalFileSystem(), (folder if folder.name == FOLDER else folder / FOLDER).as_posix())
-    elif scheme.lower() in servers.CONNECTORS:
-        with servers.CONNECTORS[scheme.lower()](settings) as (files, path):
-            yield Drop(files, f"{path.rstrip('/')}/{FOLDER}")
-    else:
+    connect = servers.CONNECTORS.get(scheme.lower()) if is_address else _folder
+    if connect is None:
         raise UserError(
             "The drop must be a folder, or start with sftp:// or s3://; correct it in kiosk.toml."
         )
+    with connect(settings) as (files, path):
+        path = path.rstrip("/")
+        yield Drop(files, path if basename(path) == FOLDER else f"{path}/{FOLDER}")
+
+
+@contextmanager
+def _folder(settings: SyncSettings) -> Iterator[tuple[AbstractFileSystem, str]]:
+    if not settings.drop:
+        raise UserError("No drop is named; give its folder, or set drop under [sync] in kiosk.toml.")
+    # Making it would write to the laptop's own disk, at the place where the stick ought to be.
+    if not (folder := Path(settings.drop).expanduser()).is_dir():
+        raise UserError(
+            "The drop folder {path} is not there; plug in the stick or choose another folder.",
+            path=settings.drop,
+        )
+    try:
+        yield LocalFileSystem(), folder.resolve().as_posix()
+    except OSError as error:
+        raise UserError(
+            "Could not use the drop {path} ({cause}); nothing is lost, and the next sync goes on from here.",
+            path=settings.drop,
+            cause=error.strerror,
+        ) from error

@@ -28,30 +28,25 @@ def exchange(site: Site, drop: Drop, progress: Progress = lambda stage, done, to
     if drop.card(own.site_id) != own:
         drop.post_card(own)
     tally = Tally()
-    taken = _receive_all(site, drop, progress, tally)
+    _receive_all(site, drop, progress, tally)
     for peer in site.peers():
         if not peer.revoked:
             tally.sent += Sender(site, drop, peer, progress).send()
             tally.unreceipted += sum((parcel.counts for parcel in unreceipted(site, peer)), Counts())
-    # Only now that their receipts are in the drop, or the sender would write them all again.
-    for name in taken:
-        drop.remove_bundle(own.site_id, name)
     site.store.audit.log("synced")
     return tally
 
 
 def _check_hospital(site: Site, drop: Drop) -> None:
     """Keys are replaced when they may have been stolen, so nothing more is encrypted to the old ones."""
-    if not (peers := site.peers()):
-        raise UserError("This computer is not in a programme yet; enrol it, or set it up as the hospital.")
-    if (card := drop.card(peers[0].id)) and site.awaits_enrolment(card):
+    (hospital,) = site.peers()
+    if (card := drop.card(hospital.id)) and site.awaits_enrolment(card):
         raise NotEnrolledError(card)
 
 
-def _receive_all(site: Site, drop: Drop, progress: Progress, tally: Tally) -> list[str]:
-    """The names of the bundles that were taken in."""
+def _receive_all(site: Site, drop: Drop, progress: Progress, tally: Tally) -> None:
     own_id, posted_card = site.keys.site_id, cache(drop.card)
-    waiting, taken = drop.bundles_for(own_id), []
+    waiting = drop.bundles_for(own_id)
 
     def trusted(site_id: str) -> Peer:
         return _trusted(site, site_id, posted_card(site_id))
@@ -74,8 +69,7 @@ def _receive_all(site: Site, drop: Drop, progress: Progress, tally: Tally) -> li
         else:
             tally.received += received
             tally.receipted += receipted
-            taken.append(name)
-    return taken
+            drop.remove_bundle(own_id, name)  # at once, so that a full stick has room for the receipts
 
 
 def _trusted(site: Site, site_id: str, posted: Card | None) -> Peer:

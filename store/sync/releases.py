@@ -1,6 +1,8 @@
 """Approved models, on their way from the hospital to its laptops."""
 
+import json
 import time
+from collections.abc import Collection
 
 from store.store import Store
 from store.sync.bundle import Release
@@ -38,14 +40,16 @@ def numbered(store: Store, number: int) -> Release | None:
     return next(iter(_select(store, "number = ?", [number])), None)
 
 
-def to_install(store: Store) -> list[Release]:
-    return _select(store, f"not installed and {_NEWEST}", [])
+def to_install(store: Store, on_disk: Collection[str]) -> list[Release]:
+    """Those not yet put to use, and those whose file is gone, as after a restore onto another laptop."""
+    gone = "model_id not in (select value from json_each(?))"
+    return _select(store, f"(not installed or {gone}) and {_NEWEST}", [json.dumps(list(on_disk))])
 
 
 def mark_installed(store: Store, release: Release) -> None:
     store.db.rows("update sync_releases set installed = 1 where model_id = ?", [release.model_id])
 
 
-def _select(store: Store, where: str, parameters: list[int]) -> list[Release]:
+def _select(store: Store, where: str, parameters: list[int | str]) -> list[Release]:
     sql = f"select model_id, battery, number, model from sync_releases where {where} order by number"
     return [Release(*row) for row in store.db.rows(sql, parameters)]

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from fsspec import AbstractFileSystem
 
+from store.sync.envelope import LARGEST_BUNDLE_BYTES
 from store.sync.settings import SyncSettings
 from store.types.messages import UserError
 
@@ -35,10 +36,21 @@ def sftp(settings: SyncSettings) -> Iterator[tuple[AbstractFileSystem, str]]:
                     key=key.fingerprint,
                 )
 
+    class Pipelined(SFTPFileSystem):  # type: ignore[misc]
+        """Paramiko otherwise waits for the server after every 32 KB, which is slow on a distant line."""
+
+        def _open(self, path: str, mode: str, **options: object) -> paramiko.SFTPFile:
+            file = self.ftp.open(path, mode)
+            if mode == "rb":
+                file.prefetch(min(file.stat().st_size, LARGEST_BUNDLE_BYTES))
+            else:
+                file.set_pipelined()
+            return file
+
     host, port, user, path = _sftp_address(settings.drop)
     key = _ssh_key(Path(settings.key_file).expanduser())
     try:
-        files = SFTPFileSystem(
+        files = Pipelined(
             host,
             port=port,
             username=user,

@@ -1,4 +1,6 @@
+import errno
 import shutil
+from contextlib import suppress
 from dataclasses import replace
 from itertools import permutations
 
@@ -191,7 +193,7 @@ def test_a_laptop_speaks_only_for_its_own_people(sites, what):
 def test_a_laptop_cannot_send_a_model(sites):
     hospital, van, _other = sites
     van.forge(hospital, release=Release("m", "amblyopia", 1, b"model"))
-    assert "no right to send" in reasons(hospital.sync()) and not releases.to_install(hospital.store)
+    assert "no right to send" in reasons(hospital.sync()) and not releases.to_install(hospital.store, ())
 
 
 def test_only_the_newest_model_is_installed_in_whatever_order_they_come(sites, tmp_path):
@@ -205,7 +207,7 @@ def test_only_the_newest_model_is_installed_in_whatever_order_they_come(sites, t
     newcomer = Computer(tmp_path / "van-3", van.drop).join(hospital)
     hospital.sync(), van.sync(), newcomer.sync()
     for laptop in (van, newcomer):
-        assert [each.model for each in releases.to_install(laptop.store)] == [b"2"]
+        assert [each.model for each in releases.to_install(laptop.store, ())] == [b"2"]
 
 
 def test_foreign_and_oversized_files_are_set_aside_with_the_reason(sites, tmp_path):
@@ -235,6 +237,25 @@ def test_a_full_disk_stops_the_sync_and_condemns_no_bundle(sites):
         hospital.sync()
     hospital.store.db.rows("pragma max_page_count = 1000000")
     assert hospital.records() == {} and hospital.sync().received.sessions == 1
+
+
+def test_a_stick_too_small_for_everything_carries_it_in_several_trips(sites, monkeypatch):
+    def fsync_on_a_small_stick(descriptor):
+        if sum(path.stat().st_size for path in van.drop_folder.glob("to-*/*")) > 12_000:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    hospital, van, _other = sites
+    monkeypatch.setattr(outbox, "BUNDLE_BYTES", 3000)
+    monkeypatch.setattr("os.fsync", fsync_on_a_small_stick)
+    for number in range(6):
+        van.screen(f"Child {number}")
+    with pytest.raises(UserError, match=r"stick \(No space left"):
+        van.sync()
+    for _trip in range(5):
+        hospital.sync()
+        with suppress(UserError):
+            van.sync()
+    assert hospital.records() == van.records()
 
 
 def test_much_is_sent_in_several_bundles(sites, monkeypatch):

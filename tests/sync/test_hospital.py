@@ -1,5 +1,6 @@
 """Lists, the sample of passes, diagnoses by spreadsheet, and models that arrive."""
 
+import shutil
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -13,6 +14,7 @@ from kiosk.engine.hospital.models import readiness, release
 from kiosk.engine.hospital.referrals import Urgency
 from kiosk.settings import Settings
 from scoring.jobs import quietly
+from scoring.model import file
 from store.cases import Case, screened
 from store.dates import AmbiguousDates
 from store.records import Examined
@@ -235,3 +237,25 @@ def test_a_real_programme_neither_sends_nor_installs_a_simulated_model(sites):
         notes = exchange.sync(van.store, Settings(sync=van.drop), "", quietly).notes()
         assert models.model_for(battery, simulated=False) is None
     assert "simulated people" in notes[0] and "not a model" in notes[1]
+
+
+def test_a_lost_model_file_is_put_back_but_a_rolled_back_one_is_not(tmp_path):
+    hospital, van = programme(tmp_path, 1, practice=True)
+    battery = registry.battery("visual-field")
+    model = replace(models.model_for(battery, simulated=True), threshold=0.4321)
+
+    def installed_by_a_sync():
+        return exchange.sync(van.store, Settings(sync=van.drop), "", quietly).arrivals.installed
+
+    def send():
+        releases.publish(hospital.site, model.id, battery.key, file.to_bytes(model))
+        hospital.sync()
+
+    send()
+    with van.at_the_keyboard():
+        assert [installed_by_a_sync(), installed_by_a_sync()] == [[battery.key], []]
+        shutil.rmtree(van.home / "models")
+        assert installed_by_a_sync() == [battery.key]
+        models.roll_back(battery, simulated=True)
+        send()
+        assert installed_by_a_sync() == [] and models.installed(battery, simulated=True)[0].rolled_back

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
+from kiosk.batteries import KEYS
 from kiosk.engine import models, registry
 from kiosk.engine.battery import Battery
 from kiosk.engine.grading import grade
@@ -71,28 +72,29 @@ class Arrivals:
 def install_arrivals(store: Store, settings: Settings, today: date, progress: Progress) -> Arrivals:
     """A release is marked only when all is done, so work that was cut short is finished at the next sync."""
     arrivals = Arrivals()
-    for arrived in releases.to_install(store):
+    held = (each for key in KEYS for each in models.installed(registry.battery(key), store.practice))
+    for arrived in releases.to_install(store, [each.id for each in held if each.model]):
         try:
             battery = registry.battery(arrived.battery)
             models.install(battery, arrived.model, store.practice)
         except UserError as refusal:
             arrivals.refused.append(refusal.message)
             continue
-        results = grade_waiting(store, battery, settings.prevalence(battery), today, progress)
+        model = models.model_for(battery, store.practice)
+        if model and model.id == arrived.model_id:  # one that was rolled back here stays so
+            results = grade_waiting(store, battery, model, settings.prevalence(battery), today, progress)
+            arrivals.installed.append(battery.key)
+            arrivals.graded += len(results)
+            if not battery.confidential:
+                arrivals.referred += sum(each.verdict is Verdict.REFER for each in results)
         releases.mark_installed(store, arrived)
-        arrivals.installed.append(battery.key)
-        arrivals.graded += len(results)
-        arrivals.referred += sum(
-            each.verdict is Verdict.REFER and not battery.confidential for each in results
-        )
     return arrivals
 
 
 def grade_waiting(
-    store: Store, battery: Battery, prevalence: float, today: date, progress: Progress
+    store: Store, battery: Battery, model: Model, prevalence: float, today: date, progress: Progress
 ) -> list[Result]:
     """Only this computer's own people: a laptop grades its own, and sends the results on."""
-    model = models.model_for(battery, store.practice)
     waiting = [
         (visit, finding.session_id)
         for case in screened(store)
