@@ -13,6 +13,7 @@ from kiosk.engine import registry, simulation
 from kiosk.engine.battery import Kind
 from kiosk.engine.grading import grade
 from kiosk.engine.models import model_for
+from kiosk.engine.stopping import allotted
 from kiosk.engine.updates import Job, Update
 from kiosk.i18n import _, set_language
 from kiosk.output import print_json
@@ -34,7 +35,9 @@ def run(key: str, kind: Kind, seed: int, *, headless: bool, cameras: bool, full:
     language = chosen.programme.language
     set_language(language)
     battery = registry.battery(key)
-    stand_in, recording = battery.simulate(kind, seed, 0), simulation.blank(battery, seed)
+    stand_in, model = battery.simulate(kind, seed, 0), model_for(battery, simulated=True)
+    # Nothing is stored, so nobody is drawn to give training data.
+    recording = allotted(simulation.blank(battery, seed), model, full_share=float(full))
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         planned = len(battery.plan(recording.seed, recording.screen, recording.seeing))
@@ -45,7 +48,7 @@ def run(key: str, kind: Kind, seed: int, *, headless: bool, cameras: bool, full:
                 progress.update(bar, completed=update.number + 1)
 
         if headless:
-            recording = simulation.rehearse(battery, stand_in, recording, tell, cameras=cameras)
+            recording = simulation.rehearse(battery, stand_in, recording, tell, cameras=cameras, model=model)
         else:
             from kiosk.engine import runner
 
@@ -54,7 +57,6 @@ def run(key: str, kind: Kind, seed: int, *, headless: bool, cameras: bool, full:
             )
             recording = runner.run(job, tell)
 
-    model = model_for(battery, simulated=True)
     result = grade(battery, recording, model, stand_in.age_years, chosen.prevalence(battery))
     person = Person(_("Simulated person"), code=f"DEMO-{seed}")
     visit = Visit(

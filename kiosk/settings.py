@@ -43,6 +43,7 @@ class Programme:
     urgent_contact: Line = ""
     screen_again_months: Annotated[int, msgspec.Meta(ge=1, le=60)] = 12
     headset_share_percent: Percent = 10.0
+    full_protocol_percent: Percent = 5.0
 
     def __post_init__(self) -> None:
         for name, known in (("language", LANGUAGES), ("slip_language", {"": "", **SLIP_LANGUAGES})):

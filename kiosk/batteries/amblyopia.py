@@ -9,7 +9,7 @@ from kiosk.engine.battery import Battery, Question
 from kiosk.i18n import _
 from kiosk.plots import Chart, Plot, Series
 from scoring.amblyopia.labels import LABELS
-from scoring.amblyopia.measure import AS_PUBLISHED, FEATURE_VERSION, measure
+from scoring.amblyopia.measure import AS_PUBLISHED, FEATURE_VERSION, ROUNDS, measure
 from scoring.amblyopia.pursuit import target_deg
 from scoring.amblyopia.viewing import Viewing, view
 from scoring.recipe import FOREST
@@ -95,4 +95,5 @@ BATTERY = Battery(
     plots=plots,
     recipe=FOREST,
     analyses=analyses,
+    rounds=ROUNDS,
 )

@@ -57,6 +57,8 @@ class Battery:
     plots: Callable[[Recording], "list[Plot]"]
     recipe: "Recipe"
     analyses: "Callable[[Study], list[Section]] | None" = None  # its own part of the model report
+    rounds: int = 1  # in its plan; with more than one, a model may stop it early
+    needed_to_refer: tuple[str, ...] = ()  # tasks that a referred person finishes all the same
     simulated_rate_hz: float = 30.0  # of the simulated eye cameras, and so of the shipped model
     needs_sound: bool = False
     vision_test: bool = True  # being unable to do it, twice, is a reason to refer

@@ -24,6 +24,7 @@ TRAINING_SEEDS = (2**30, 2**31)
 NO_CONSENT = "Did not consent to training"
 NOT_EXAMINED = "Never examined: unknown, and not counted as healthy"
 OUTSIDE_PROTOCOL = "No finished session of this protocol at an eligible age"
+SHORTENED = "Tested only under a stopping rule, which selects recordings by their score"
 SEEN_BEFORE = "Tested before the model was trained"
 
 
@@ -78,16 +79,20 @@ def stored(battery: Battery, store: Store, after: date | None = None) -> Enrolme
             and session.header.protocol_version == battery.protocol_version
             and battery.suits_age(visit.age_years)
         ]
+        # Even those that ran to the end: they are the ones that the rule found doubtful.
+        in_full = [(visit, session) for visit, session in suitable if not session.header.may_stop]
         if after and any(visit.day <= after for visit, _ in own):
             left_out[SEEN_BEFORE] += 1
         elif not (consent and consent.training):
             left_out[NO_CONSENT] += 1
         elif not suitable:
             left_out[OUTSIDE_PROTOCOL] += 1
+        elif not in_full:
+            left_out[SHORTENED] += 1
         elif diagnosis is None:
             left_out[NOT_EXAMINED] += 1
         else:
-            people.append(tuple(_sitting(store, visit, session, diagnosis) for visit, session in suitable))
+            people.append(tuple(_sitting(store, visit, session, diagnosis) for visit, session in in_full))
     return Enrolment(people, dict(left_out))
 
 

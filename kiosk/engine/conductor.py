@@ -11,7 +11,9 @@ from kiosk.engine.fitting import Fitting
 from kiosk.engine.loop import Played
 from kiosk.engine.rig import Rig
 from kiosk.engine.stage import Interrupted, Stage, Stopped
+from kiosk.engine.stopping import Referee
 from kiosk.engine.updates import Ended, Header, Phase, Status, Update
+from store.codec import decode_trial, encode_trial
 from store.types.keys import Control
 from store.types.messages import Message
 from store.types.recording import SKIPPED, SLIPPED, UNABLE, Calibration, Event, Recording, Track, Trial
@@ -37,14 +39,16 @@ class Conductor:
         recording: Recording,
         tell: Callable[[Update], object] = lambda update: None,
         operator_keys: Callable[[], Sequence[str]] | None = None,
+        referee: Referee | None = None,
     ) -> None:
-        self._rig, self._plan, self._tell = rig, plan, tell
+        self._rig, self._plan, self._tell, self._referee = rig, plan, tell, referee
         self._stage = Stage(rig, tell, operator_keys)
         self._fitting = Fitting(self._stage, rig.needs, self._note) if rig.needs else None
         self._header = replace(recording, trials=(), abandoned=True)
         self._trials = {trial.number: trial for trial in recording.trials}
         done = {trial.number for trial in recording.trials if not trial.event(SLIPPED)}
         self._pending = [number for number in range(len(plan)) if number not in done]
+        self._spared: list[int] = []  # by the stopping rule, which may yet ask for them
         self._unconfirmed: list[int] = []  # trials kept since the headset was last known to sit right
         self._poor_in_a_row = self._refits = self._slips = 0
         for trial in recording.trials:
@@ -52,10 +56,14 @@ class Conductor:
 
     @property
     def recording(self) -> Recording:
-        return replace(self._header, trials=tuple(self._trials[number] for number in sorted(self._trials)))
+        return self._with(self._trials)
+
+    def _with(self, trials: dict[int, Trial]) -> Recording:
+        return replace(self._header, trials=tuple(trials[number] for number in sorted(trials)))
 
     def run(self) -> Recording:
         self._amend(self._header)
+        self._consult(self.recording)
         try:
             while self._pending:
                 self._obtain(self._pending[0])
@@ -100,14 +108,37 @@ class Conductor:
         gaze = tracker.samples(played.start_s, played.end_s) if tracker else (Track(), Track())
         if played.cut_by and (feedback := planned.on_skip):
             self._stage.play(lambda now: hold(now, feedback, SKIP_FEEDBACK_S))
-        if self._fitting and not self._sits_right(self._fitting, played):
+        trial = _as_trial(number, planned, played, gaze)
+        if self._header.may_stop:
+            # The rule must see the very numbers that will be graded.
+            trial = decode_trial(encode_trial(trial))
+            if not any(each.round == planned.round for each in self._still_due(number)):
+                self._consult(self._with({**self._trials, number: trial}))
+        if self._fitting and not self._sits_right(self._fitting, played, last=not self._still_due(number)):
             return None
-        return _as_trial(number, planned, played, gaze)
+        return trial
 
-    def _sits_right(self, fitting: Fitting, played: Played) -> bool:
+    def _still_due(self, besides: int) -> list[PlannedTrial]:
+        """To the eyes now being tested."""
+        due = (self._plan[number] for number in self._pending if number != besides)
+        return [planned for planned in due if planned.viewing is self._stage.viewing]
+
+    def _consult(self, recording: Recording) -> None:
+        """Ask the stopping rule which of the trials yet to be played are needed."""
+        if not self._header.may_stop:
+            return
+        standing = self._referee.standing(recording) if self._referee else None
+        owed, plan = self._pending + self._spared, self._plan
+        # An eye that is called back waits until the other has finished.
+        owed.sort(key=lambda number: (plan[number].viewing is not self._stage.viewing, number))
+        self._spared = [number for number in owed if standing and standing.spares(plan[number])]
+        self._pending = [number for number in owed if number not in self._spared]
+        self._amend(replace(self._header, may_stop=bool(standing), stopped_early=bool(self._spared)))
+
+    def _sits_right(self, fitting: Fitting, played: Played, last: bool) -> bool:
         """A slip shows only at the next cross, so every trial since the last good one is played again."""
         slips = fitting.slips(played)
-        if not any(self._plan[number].viewing is self._stage.viewing for number in self._pending[1:2]):
+        if last:
             slips += fitting.slips(self._stage.play(lambda now: fixate(now, CLOSING_CROSS_S)))
         if Slip.SUSPECTED not in slips or fitting.revalidate():
             if slips:
@@ -161,6 +192,7 @@ class Conductor:
 
     def _drop(self, unwanted: Callable[[PlannedTrial], bool]) -> None:
         self._pending = [number for number in self._pending if not unwanted(self._plan[number])]
+        self._spared = [number for number in self._spared if not unwanted(self._plan[number])]
 
     def _recover(self, cause: Control | Message) -> None:
         try:

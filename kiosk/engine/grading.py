@@ -4,6 +4,7 @@ from dataclasses import replace
 from math import isfinite
 
 from kiosk.engine.battery import Battery
+from kiosk.engine.stopping import Referee
 from scoring.measurements import Measurements
 from scoring.model.model import Model
 from store.types.messages import Message, say
@@ -31,14 +32,22 @@ def grade(
             "prevalence": prevalence,
             "protocol_version": recording.protocol_version,
             "feature_version": battery.feature_version,
+            "stopped_early": recording.stopped_early,
         },
     )
-    if shortfall := _shortfall(battery, recording, measurements, result):
+    answer = None
+    if recording.stopped_early and model and not objection:
+        # Only this model's own rule can say that fewer rounds are enough for it.
+        standing = Referee(battery, model, age_years).standing(recording)
+        answer = standing.answer if standing else None
+        measurements = replace(measurements, problem=None if answer else measurements.problem or NOT_FINISHED)
+    # A referral stands, whatever befell the trials that followed it for the field map.
+    if not (answer and answer.refers) and (shortfall := _shortfall(battery, recording, measurements, result)):
         return shortfall
     if model is None or objection:
         return result
-    score = model.score(measurements)
-    if score >= model.threshold:
+    score = answer.score if answer else model.score(measurements)
+    if answer.refers if answer else score >= model.threshold:
         verdict, reason = Verdict.REFER, say("The eye movements show a sign that should be checked.")
     else:
         verdict, reason = Verdict.PASS, say("This test found no sign of a problem.")

@@ -15,7 +15,9 @@ from kiosk.engine import equipment, registry
 from kiosk.engine.battery import Battery
 from kiosk.engine.conductor import Conductor
 from kiosk.engine.displays import Display, Rehearsal, Unseen
+from kiosk.engine.models import model_for
 from kiosk.engine.rig import Rig
+from kiosk.engine.stopping import Referee, allotted
 from kiosk.engine.updates import Failed, Job, Update
 from kiosk.failures import explain
 from kiosk.i18n import _, set_language
@@ -52,9 +54,12 @@ def run(
             raise UserError("This test needs sound, and none was found; connect a speaker and try again.")
         rig.tracker = opened.enter_context(closing(_open_tracker(job, battery, screen)))
         rig.needs, rig.simulated_rate_hz = battery.needs, battery.simulated_rate_hz
-        return Conductor(
-            rig, battery.plan(recording.seed, screen, job.seeing), recording, tell, operator_keys
-        ).run()
+        model = model_for(battery, recording.simulated)
+        if job.so_far is None:
+            recording = allotted(recording, model, job.settings.programme.full_protocol_percent / 100)
+        plan = battery.plan(recording.seed, screen, job.seeing)
+        referee = Referee(battery, model, job.age_years) if model else None
+        return Conductor(rig, plan, recording, tell, operator_keys, referee).run()
 
 
 def _open_display(job: Job, battery: Battery | None) -> Rig:

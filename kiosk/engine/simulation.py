@@ -9,7 +9,9 @@ from kiosk.engine.battery import Battery, Kind
 from kiosk.engine.conductor import Conductor
 from kiosk.engine.displays import Rehearsal
 from kiosk.engine.rig import Rig
+from kiosk.engine.stopping import Referee
 from kiosk.engine.updates import Update
+from scoring.model.model import Model
 from store.types.recording import Recording
 from store.types.screen import Screen
 from tasks.seating import seat
@@ -39,8 +41,12 @@ def rehearse(
     tell: Callable[[Update], object] = lambda update: None,
     *,
     cameras: bool = False,
+    model: Model | None = None,
 ) -> Recording:
-    """Play what `recording` still lacks. With `cameras`, gaze comes from rendered frames."""
+    """Play what `recording` still lacks, or as much of it as `model` asks for if it may stop.
+
+    With `cameras`, gaze comes from rendered frames.
+    """
     screen = recording.screen
     tracker: Tracker
     if cameras:
@@ -50,4 +56,6 @@ def rehearse(
     else:
         tracker = DirectTracker(person, screen, battery.simulated_rate_hz)
     rig = Rig(Rehearsal(person, screen), tracker, battery.needs)
-    return Conductor(rig, battery.plan(recording.seed, screen, recording.seeing), recording, tell).run()
+    plan = battery.plan(recording.seed, screen, recording.seeing)
+    referee = Referee(battery, model, person.age_years) if model else None
+    return Conductor(rig, plan, recording, tell, referee=referee).run()

@@ -9,6 +9,7 @@ import numpy as np
 
 from kiosk.engine.battery import Battery
 from kiosk.engine.cohort import Enrolment, Sitting
+from kiosk.engine.stopping import glances, viewings
 from scoring.jobs import Progress, in_parallel
 from scoring.measurements import Measurements
 from scoring.training.cohort import Cohort, Participant, enough, from_visits
@@ -16,8 +17,9 @@ from scoring.training.evaluation import Evaluation
 from scoring.training.metrics import HeldOut
 from scoring.training.nested import Protocol, evaluate
 from scoring.training.rivals import as_columns
+from store.types.arrays import Floats
 from store.types.messages import UserError, say
-from store.types.recording import Recording
+from store.types.recording import Eye, Recording
 
 T = TypeVar("T")
 Measure = Callable[[Recording, Participant], Measurements]
@@ -33,6 +35,7 @@ class Measured:
     sitting: Sitting
     header: Recording
     measurements: Measurements
+    glances: dict[Eye, Floats]  # for the stopping rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +89,7 @@ class Study:
 
 
 def take_in(battery: Battery, enrolment: Enrolment, progress: Progress) -> Intake:
-    jobs = [partial(_measure, battery.measure, sitting) for own in enrolment.people for sitting in own]
+    jobs = [partial(_measure, battery, sitting) for own in enrolment.people for sitting in own]
     results = in_parallel(jobs, partial(progress, MEASURING))
     intake = Intake([], [], [], enrolment.left_out)
     for own in enrolment.people:
@@ -124,11 +127,10 @@ def _sound(measured: Measured) -> bool:
     return not (measured.measurements.problem or measured.measurements.unable or measured.header.abandoned)
 
 
-def _measure(
-    measure: Callable[[Recording], Measurements], sitting: Sitting
-) -> tuple[Recording, Measurements]:
+def _measure(battery: Battery, sitting: Sitting) -> tuple[Recording, Measurements, dict[Eye, Floats]]:
     recording = sitting.load()
-    return replace(recording, trials=()), measure(recording)
+    early = {viewing: glances(battery, recording, viewing) for viewing in viewings(battery, recording)}
+    return replace(recording, trials=()), battery.measure(recording), early
 
 
 def _look(look: Callable[[Recording, Participant], T], sitting: Sitting) -> T:

@@ -1,5 +1,6 @@
 """From enrolled people to a frozen model, and a frozen model's test on new ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,8 +9,9 @@ import numpy as np
 from kiosk.engine.battery import Battery
 from kiosk.engine.cohort import Enrolment
 from kiosk.engine.models import check_fit
-from kiosk.engine.study import COMPARING, LEARNING, Intake, Study, conduct, take_in
+from kiosk.engine.study import COMPARING, LEARNING, Intake, Measured, Study, conduct, take_in
 from scoring.jobs import Progress, quietly
+from scoring.measurements import Measurements
 from scoring.model.manifest import Manifest, Scope
 from scoring.model.model import Model
 from scoring.training.cohort import Participant, check_size
@@ -19,7 +21,9 @@ from scoring.training.hint import learn_hint
 from scoring.training.metrics import HeldOut
 from scoring.training.nested import Protocol
 from scoring.training.rivals import Confounders, confounders
+from scoring.training.stopping import Course, learn_rule, replay
 from store.types.messages import UserError
+from store.types.recording import Eye
 from store.types.result import Evidence
 
 AS_USUAL = Protocol()
@@ -71,7 +75,26 @@ def train(
             hint=freeze([hint.tree], outputs=slice(None)),
             hint_curves=hint.curves,
         )
+    courses = _courses(model, study.intake.first)
+    if found := learn_rule(courses, evaluation.held_out, protocol.seed, partial(progress, LEARNING)):
+        rule, held_out = found
+        study = replace(study, evaluation=replace(evaluation, held_out=held_out))
+        figures = replace(model.manifest, held_out=study.evaluation.performance, in_full=manifest.held_out)
+        model = replace(model, manifest=figures, rule=rule)
     return Trained(model, study, learned, rivals)
+
+
+def _courses(model: Model, sessions: Sequence[Measured]) -> list[Course]:
+    def refers(both: Measurements, viewing: Eye) -> bool:
+        own = [row for row, eye in enumerate(both.row_eyes) if eye is viewing]
+        alone = replace(both, rows=both.rows[own], row_eyes=(viewing,) * len(own))
+        return model.score(alone) >= model.threshold
+
+    return [
+        Course(person, glances, refers(session.measurements, viewing))
+        for person, session in enumerate(sessions)
+        for viewing, glances in session.glances.items()
+    ]
 
 
 def _scope(study: Study) -> Scope:
@@ -113,6 +136,9 @@ def validate(
     check_size(people)
     scores = np.array([[model.score(each.measurements) for each in intake.first]])
     labels, weights = np.array([each.case for each in people]), np.array([each.weight for each in people])
-    return Validation(
-        model, intake, people, HeldOut(labels, weights, scores, scores, scores >= model.threshold)
-    )
+    held_out = HeldOut(labels, weights, scores, scores, scores >= model.threshold)
+    if rule := model.rule:
+        courses = _courses(model, intake.first)
+        forecasts = [rule.forecast.predict(course.glances)[:, 0] for course in courses]
+        held_out = replay(courses, forecasts, rule.boundary, held_out)
+    return Validation(model, intake, people, held_out)

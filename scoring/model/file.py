@@ -16,6 +16,7 @@ import numpy as np
 from scoring.model.calibration import Curve
 from scoring.model.manifest import Approval, Manifest
 from scoring.model.model import Model
+from scoring.model.stopping import Boundary, Rule
 from scoring.model.trees import NODE, Trees
 from scoring.recipe import Learner
 from store.types.messages import UserError
@@ -36,6 +37,13 @@ class _Shape:
 
 
 @dataclass(frozen=True)
+class _Rule:
+    forecast: _Shape
+    boundary: Boundary
+    curve: Curve
+
+
+@dataclass(frozen=True)
 class _Header:
     manifest: Manifest
     approval: Approval | None
@@ -44,6 +52,7 @@ class _Header:
     trees: _Shape
     hint: _Shape | None
     hint_curves: tuple[Curve, ...]
+    rule: _Rule | None = None
 
 
 def to_bytes(model: Model) -> bytes:
@@ -56,8 +65,9 @@ def to_bytes(model: Model) -> bytes:
         _shape(model.trees),
         hint,
         model.hint_curves,
+        _Rule(_shape(rule.forecast), rule.boundary, rule.curve) if (rule := model.rule) else None,
     )
-    arrays = b"".join(_pack(trees) for trees in (model.trees, model.hint) if trees)
+    arrays = b"".join(map(_pack, model.all_trees))
     return sealed(msgspec.json.encode(header) + b"\n" + zlib.compress(arrays, 9))
 
 
@@ -112,22 +122,27 @@ def _parse(data: bytes) -> Model:
         deflated = inflater.unconsumed_tail
         return np.frombuffer(chunk, dtype, count)
 
-    def unpack(shape: _Shape, outputs: int, boosted: bool) -> Trees:
+    def unpack(shape: _Shape, outputs: int, boosted: bool, inputs: int = len(manifest.features)) -> Trees:
         roots, nodes = take(shape.trees, np.dtype("<i8")), np.empty(shape.nodes, NODE)
         for field in NODE.names or ():
             nodes[field] = take(shape.nodes, NODE[field])
         trees = Trees(
             nodes, roots, take(shape.nodes * outputs, np.dtype("<f8")).reshape(-1, outputs), boosted
         )
-        if not trees.sound(len(manifest.features)):
+        if not trees.sound(inputs):
             raise ValueError("trees")
         return trees
 
     trees = unpack(header.trees, 1, manifest.learner is Learner.BOOSTED)
     hint = unpack(header.hint, len(manifest.hint_classes), False) if header.hint else None
+    rule = None
+    if stops := header.rule:
+        rule = Rule(unpack(stops.forecast, 1, False, len(manifest.features) + 1), stops.boundary, stops.curve)
     if inflater.decompress(deflated, 1) or not inflater.eof or inflater.unused_data:
         raise ValueError("length")
-    return Model(manifest, trees, header.curve, header.threshold, hint, header.hint_curves, header.approval)
+    return Model(
+        manifest, trees, header.curve, header.threshold, hint, header.hint_curves, header.approval, rule
+    )
 
 
 def _sound(header: _Header) -> bool:
@@ -137,6 +152,7 @@ def _sound(header: _Header) -> bool:
         and len(header.hint_curves) == len(manifest.hint_classes) <= MAX_HINT_CLASSES
         and bool(header.hint) == bool(header.hint_curves)
         and all(curve.sound() for curve in (header.curve, *header.hint_curves))
+        and (header.rule is None or (header.rule.boundary.sound() and header.rule.curve.sound()))
         and all(reference.mad > 0 for reference in manifest.references.values())
         and all(
             0 <= share.low <= share.value <= share.high <= 1 and share.low < share.high

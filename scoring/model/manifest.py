@@ -68,11 +68,12 @@ class Manifest:
     sessions: int
     sites: int
     last_day: date | None  # of its sessions, so that validation can keep to later ones
-    held_out: Performance
+    held_out: Performance  # under the stopping rule, if there is one
     confounding: Confounding
     references: dict[str, Reference]  # by the names in a summary
     hint_classes: tuple[str, ...] = ()
     hint_confusion: tuple[tuple[int, ...], ...] = ()  # held out: a row a true class, a column a hinted one
+    in_full: Performance | None = None  # without the stopping rule, if there is one
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from scoring.measurements import Measurements
 from scoring.model.calibration import Curve, class_shares, eye_numbers, person_scores
 from scoring.model.entitlement import RATE_TOLERANCE, SIMULATED, harms, shortfalls
 from scoring.model.manifest import Approval, Harms, Manifest
+from scoring.model.stopping import Rule
 from scoring.model.trees import Step, Trees
 from scoring.statistics import at_prevalence, predictive_values
 from store.types.messages import Message, UserError, say
@@ -38,14 +39,20 @@ class Model:
     hint: Trees | None = None
     hint_curves: tuple[Curve, ...] = ()  # one a class
     approval: Approval | None = None
+    rule: Rule | None = None  # for stopping early
+
+    @property
+    def all_trees(self) -> list[Trees]:
+        return list(filter(None, (self.trees, self.hint, self.rule.forecast if self.rule else None)))
 
     @cached_property
     def id(self) -> str:
         """Follows from everything but the approval, which names it."""
+        limits = self.rule and (self.rule.boundary, self.rule.curve)
         digest = hashlib.sha256(
-            msgspec.json.encode((self.manifest, self.curve, self.threshold, self.hint_curves))
+            msgspec.json.encode((self.manifest, self.curve, self.threshold, self.hint_curves, limits))
         )
-        for trees in filter(None, (self.trees, self.hint)):
+        for trees in self.all_trees:
             digest.update(trees.nodes.tobytes() + trees.roots.tobytes() + trees.values.tobytes())
         return f"{self.manifest.scope.battery}-{digest.hexdigest()[:12]}"
 

@@ -114,6 +114,7 @@ class Recording:
     seeing: Eye = Eye.BOTH  # the eyes that the person sees with, and so the ones to test
     calibrations: tuple[Calibration, ...] = ()  # every attempt, in order
     trials: tuple[Trial, ...] = ()
+    may_stop: bool = False  # a stopping rule was in force, so its length depends on its score
     stopped_early: bool = False  # by the model's stopping rule, not by the operator
     abandoned: bool = False  # unfinished for a reason that says nothing of the person, such as a power cut
     equipment_fault: bool = False  # a camera or the display failed at some point

@@ -42,6 +42,7 @@ def description(battery: Battery, model: Model, labels: Mapping[str, str]) -> Se
             " ".join(f"{each.text} {'Yes' if each.unsuitable_if else 'No'}." for each in battery.questions),
         ),
         ("Refers from", f"a probability of {model.threshold:.3f}, were half of all people cases"),
+        ("Stops early", _stopping(model)),
     ]
     ranges = [
         (
@@ -57,6 +58,18 @@ def description(battery: Battery, model: Model, labels: Mapping[str, str]) -> Se
     header = ("Measure", "Median", "Modified Z-score -2 to 2")
     tables.append(Table("Reference ranges, from the confirmed healthy", header, ranges, folded=True))
     return Section("The model", tables=tables)
+
+
+def _stopping(model: Model) -> str:
+    rule, in_full = model.rule, model.manifest.in_full
+    if rule is None or in_full is None:
+        return "Never: no stopping rule was shown to be safe on these people."
+    return (
+        f"After a round at which the forecast of a referral is below {rule.boundary.pass_below:.1%} or above "
+        f"{rule.boundary.refer_above:.1%}. Sensitivity, specificity and predictive values allow for this. "
+        f"The full protocol's sensitivity is {interval(in_full.sensitivity, '.1%')} and its specificity "
+        f"{interval(in_full.specificity, '.1%')}; AUC and calibration are the full protocol's throughout."
+    )
 
 
 def _screening_tree(model: Model, labels: Mapping[str, str]) -> Table:
