@@ -6,58 +6,59 @@ from device.pupil.exposure import Exposure, measure_exposure
 from device.pupil.outline import Outline, capture
 from store.types.arrays import Image
 
-_TRIES = 8
-_CERTAIN = 0.8
-_SEED = 0.15
-_IN_C = 0.35
-_IN_K = 0.15
-_IN_S = 25
-_SAME = 1.3
+MIN_SIDE_PX = 16
+TRIES = 8
+
+_LOOKED_AT = 30  # blobs
+_CERTAIN = 0.8  # past this confidence, only a spot inside the outline could change the answer
+_SETTLED = 0.6  # past this one, a second start from the same spot would find the same outline
+_BLOB_SAY = 0.15  # the power of a blob's strength in its outline's rank
+_SAME_SIZE = 1.3
 
 
 def find_pupil(grey: Image) -> Pupil | None:
     """The best ellipse in an 8-bit grey picture. Use its centre only if it is `usable`."""
-    outline = search(grey, measure_exposure(grey))
-    return outline.pupil if outline else None
+    if min(grey.shape) < MIN_SIDE_PX:
+        return None
+    exposure = measure_exposure(grey)
+    outline = search(exposure.cleaned(grey), exposure, TRIES)
+    return outline.ellipse.as_pupil(outline.confidence) if outline else None
 
 
-def search(grey: Image, exposure: Exposure) -> Outline | None:
-    found: list[tuple[float, Outline]] = []
-    tries = 0
+def search(grey: Image, exposure: Exposure, tries: int) -> Outline | None:
+    """Fit outlines to the most promising dark spots, and keep the best that is not an iris."""
+    ranked: list[tuple[float, Outline]] = []
     best = None
-    for blob in dark_blobs(grey):
-        if best and best.confidence >= _CERTAIN and not _within(blob.circle, best.ellipse):
+    for blob in dark_blobs(grey)[:_LOOKED_AT]:
+        guess = Ellipse.circle(blob.x_px, blob.y_px, blob.radius_px)
+        if best and best.confidence >= _CERTAIN and not best.ellipse.holds(guess):
             continue
-        if any(
-            o.confidence > 0.6
-            and o.ellipse.reach(blob.circle) < 0.5
-            and 1 / _SAME < blob.circle.radius / o.ellipse.radius < _SAME
-            for _, o in found
-        ):
+        if any(_explains(outline, guess) for _, outline in ranked):
             continue
-        if outline := capture(grey, blob.circle, exposure):
-            found.append((outline.confidence * blob.strength**_SEED, outline))
-            pupils = [
-                (rank, o)
-                for rank, o in found
-                if not any(_is_iris_of(o, inner, exposure) for _, inner in found)
-            ]
-            best = max(pupils, key=lambda pair: pair[0])[1]
-        tries += 1
-        if tries == _TRIES:
+        if found := capture(grey, guess, exposure):
+            ranked.append((found.confidence * blob.strength**_BLOB_SAY, found))
+            best = _best_pupil(ranked, exposure)
+        tries -= 1
+        if not tries:
             break
     return best
 
 
-def _within(inner: Ellipse, outer: Ellipse) -> bool:
-    return inner.radius < 0.7 * outer.radius and outer.reach(inner) < 0.85
-
-
-def _is_iris_of(outer: Outline, inner: Outline, exposure: Exposure) -> bool:
-    """Nothing inside a pupil is darker, so whatever holds a clear dark spot is not one."""
+def is_iris_of(outer: Outline, inner: Outline, exposure: Exposure) -> bool:
+    """Nothing inside a pupil is darker, so whatever holds a dark spot that is more than noise is not one."""
     return (
-        _within(inner.ellipse, outer.ellipse)
-        and inner.confidence > _IN_C
-        and outer.dark - inner.dark > _IN_K * outer.contrast
-        and inner.contrast * inner.ellipse.radius > _IN_S * exposure.noise
+        outer.ellipse.holds(inner.ellipse)
+        and inner.confidence > 0.35
+        and outer.dark - inner.dark > 0.15 * outer.contrast
+        and inner.contrast * inner.ellipse.radius > 25 * exposure.noise
     )
+
+
+def _explains(outline: Outline, guess: Ellipse) -> bool:
+    same_size = 1 / _SAME_SIZE < guess.radius / outline.ellipse.radius < _SAME_SIZE
+    return outline.confidence > _SETTLED and same_size and outline.ellipse.reach(guess) < 0.5
+
+
+def _best_pupil(ranked: list[tuple[float, Outline]], exposure: Exposure) -> Outline:
+    pupils = [pair for pair in ranked if not any(is_iris_of(pair[1], inner, exposure) for _, inner in ranked)]
+    return max(pupils, key=lambda pair: pair[0])[1]
