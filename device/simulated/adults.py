@@ -17,7 +17,7 @@ SHAPE_WEIGHTS = {
 SLOWING = {HEALTHY.name: 1.0, GLAUCOMA: 1.1, NEURO_OPHTHALMIC: 1.35}  # of the response to motion
 HOMONYMOUS = ("hemianopic", "quadrant")  # from behind the chiasm, so on the same side in both eyes
 BOTH_EYES_SHARE = 0.6  # of the other shapes
-DEPTH_DB = (16.0, 0.5)  # median and spread; damaged places vary much from one day to the next
+DEPTH_DB = (18.0, 0.5)  # median and spread; damaged places vary much from one day to the next
 
 
 def field_adult(kind: str, seed: int, visit: int = 0) -> Person:
@@ -57,10 +57,10 @@ def _adult(
         right=EyeTraits(lot.lasting.gauss(0, 0.06), right, lot.around(0.05, 0.25)),
         sensitivity_db=2.5 * lot.normal() - 0.5 * decades_past_50,
         latency_s=lot.around(0.245 * slowness, 0.05),
-        tracking_delay_s=lot.around(0.088 * slowness * slowing, 0.12),
+        tracking_delay_s=lot.around(0.084 * slowness * slowing, 0.12),
         catch_up_deg=lot.around(1.0, 0.2),
         pursuit_gain=1 - lot.around(0.08, 0.3),
-        saccade_scatter=lot.around(0.07, 0.2),
+        saccade_scatter=lot.around(0.1, 0.2),
         drift_deg_s=lot.around(0.25, 0.2),
         aim_deg=lot.around(0.12, 0.2),
     )

@@ -16,11 +16,12 @@ from store.types.messages import Message
 from store.types.recording import Calibration, Eye, Track
 from store.types.screen import Point, Screen
 
-NOISE_DEG = 0.05
+# As measured with the real detector on the rendered headset, by tests/bench/simulator.py.
+NOISE_DEG = 0.016
 SCALE_ERROR = 0.012  # left by a calibration, as a share of the angle from the centre
-PUPIL_NOISE_MM = 0.02
-DROPOUT_SHARE = 0.004  # of frames in which an open eye's pupil is not found
-HIDDEN_BELOW = 0.6  # lid opening
+PUPIL_NOISE_MM = 0.01
+DROPOUT_SHARE = 0.001  # of frames in which an open eye's pupil is not found
+HIDDEN_BELOW = 0.3  # lid opening
 SLIP_DEG_PER_MM = 5.5
 
 
@@ -33,7 +34,7 @@ class DirectTracker:
         self._rate_hz = rate_hz
         self._rng = np.random.default_rng(person.noise_seed)
         # Eyes and sittings differ in how well they are tracked, whatever the person's condition.
-        self._noise_deg = noise_deg * self._rng.lognormal(0, 0.2, (2, 1, 1))
+        self._noise_deg = noise_deg * self._rng.lognormal(0, 0.3, (2, 1, 1))
         self._scale = self._rng.normal(1, SCALE_ERROR * self._rng.lognormal(0, 0.4), (2, 2, 1))
         self._correction_deg = np.zeros((2, 2, 1))
         self._calibrated: tuple[Eye, ...] = ()

@@ -14,6 +14,7 @@ FROZEN_S = (0.05, 0.6)  # how long a blink can make a tracker repeat its last po
 GLITCH_DEG = 2.0
 CONTEXT_SAMPLES = 10
 ORDER = 3  # of the autoregression; ten samples support no more
+LONGEST_MOVE_DEG = 30 / RATE_HZ  # so that a saccade cut off by a blink is not carried on
 LONGEST_FILL_SAMPLES = 45
 
 
@@ -68,13 +69,16 @@ def fill_gaps(at_deg: Points) -> Points:
 
 
 def _forecast(contexts: Floats, steps: int) -> Floats:
-    """Continue each row by its own autoregression. Shape (rows, steps)."""
-    level = contexts.mean(axis=1, keepdims=True)
-    weights = _burg(contexts - level)
-    series = np.concatenate([contexts[:, -ORDER:] - level, np.empty((len(contexts), steps))], axis=1)
+    """Continue each row by an autoregression of its moves. Shape (rows, steps).
+
+    One fitted to positions would pull the gaze back to where it had been, which eyes do not do.
+    """
+    moves = np.diff(contexts).clip(-LONGEST_MOVE_DEG, LONGEST_MOVE_DEG)
+    weights = _burg(moves)
+    series = np.concatenate([moves[:, -ORDER:], np.empty((len(contexts), steps))], axis=1)
     for step in range(steps):
         series[:, step + ORDER] = np.vecdot(series[:, step : step + ORDER], weights)
-    forecast: Floats = series[:, ORDER:] + level
+    forecast: Floats = contexts[:, -1:] + series[:, ORDER:].cumsum(axis=1)
     return forecast
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from store.types.arrays import Floats
 
 PARAMETERS = 3
-MAX_STEPS = 60
-SETTLED = 1e-9  # the share of the misfit that a step must remove to be worth another
+MAX_STEPS = 300
+SETTLED = 1e-7  # the share of the misfit that a step must remove to be worth another
 START_WIDTHS = 2.0 ** np.arange(0, 6.5, 0.75)  # in steps of x
 
 
@@ -30,23 +30,28 @@ NO_FIT = Gaussian(math.nan, math.nan, math.nan, math.nan)
 def fit_gaussian(x: Floats, y: Floats) -> Gaussian:
     """`x` is evenly spaced. A fit that fails or ends on a bound is all NaN.
 
-    The bounds: an amplitude above 0, a mean inside `x`, and a width from a quarter of a step to half of `x`.
+    The bounds are an amplitude above 0, a mean inside `x` and a width under half of `x`. A peak narrower
+    than half a step has no measurable width, but its place and height are still known.
     """
     total = float(np.sum((y - y.mean()) ** 2))
     if not total > 0:
         return NO_FIT
-    narrowest, widest = (x[1] - x[0]) / 4, (x[-1] - x[0]) / 2
+    narrowest, widest = (x[1] - x[0]) / 2, (x[-1] - x[0]) / 2
     fit, damping = _start(x, y), 1e-3
     residuals = y - fit.at(x)
     for _ in range(MAX_STEPS):
-        if not (fit.amplitude > 0 and x[0] < fit.mean < x[-1] and narrowest < fit.sd < widest):
+        if not (fit.amplitude > 0 and x[0] < fit.mean < x[-1] and fit.sd < widest):
             return NO_FIT
         misfit = residuals @ residuals
         trial = _step(x, fit, residuals, damping)
+        trial = trial._replace(sd=max(trial.sd, narrowest))
         trial_residuals = y - trial.at(x)
         gain = misfit - trial_residuals @ trial_residuals
         if abs(gain) <= SETTLED * misfit + 1e-15 * total:
-            return fit._replace(adjusted_r2=float(1 - misfit / total * (len(x) - 1) / (len(x) - PARAMETERS)))
+            r2 = float(1 - misfit / total * (len(x) - 1) / (len(x) - PARAMETERS))
+            if min(fit.sd, trial.sd) <= narrowest:
+                return Gaussian(float(y.max()), fit.mean, math.nan, r2)
+            return fit._replace(adjusted_r2=r2)
         if gain > 0:
             fit, residuals, damping = trial, trial_residuals, damping / 5
         else:

@@ -85,8 +85,9 @@ def correlogram(pairs: Sequence[Pair]) -> Curve:
 def cosine_similarity(pairs: Sequence[Pair]) -> float:
     """Of the positions, from the screen's centre."""
     gaze, blob = _joined(pairs)
-    lengths = math.sqrt((gaze @ gaze) * (blob @ blob))
-    return float(gaze @ blob) / lengths if lengths else math.nan
+    # Not `@`, which on arrays this long wakes threads that cost far more than the sum.
+    lengths = math.sqrt(np.sum(gaze**2) * np.sum(blob**2))
+    return float(np.sum(gaze * blob)) / lengths if lengths else math.nan
 
 
 def observation_noise_deg2(pairs: Sequence[Pair], lag_s: float) -> float:

@@ -20,9 +20,11 @@ VISUAL_DELAY_S = 0.06  # nothing on the screen can move the eyes sooner
 GLANCE_S = 0.1  # between decisions about a moving target
 STEADY_S = 0.22  # between decisions about a still one
 REFRACTORY_S = 0.12  # from one saccade's landing to the next one's start
+VERTICAL_GAIN = 0.85  # vertical saccades fall shorter than horizontal ones
 OFF_TARGET_DEG = 0.6
 FASTEST_PURSUIT_DEG_S = 40.0
 PURSUIT_NOISE_DEG_S = 0.3
+BLOB_PLACING_DEG = 0.4  # a faint, moving blur is placed less exactly than a dot
 PATIENCE_S = 0.7  # before searching for a target that is lost
 SEARCH_SPAN_DEG = (15.0, 9.0)
 INHIBITION_COST_S = 0.11  # an antisaccade's extra latency
@@ -47,7 +49,7 @@ class Looking:
         step_x, step_y = goal[0] - x, goal[1] - y
         scatter_deg = math.hypot(traits.aim_deg, traits.saccade_scatter * math.hypot(step_x, step_y) / 2)
         x += traits.saccade_gain * step_x + gauss(0, scatter_deg)
-        y += traits.saccade_gain * step_y + gauss(0, scatter_deg)
+        y += traits.saccade_gain * VERTICAL_GAIN * step_y + gauss(0, scatter_deg)
         return self._path.saccade(time_s, x, y)
 
     def fixate(
@@ -101,6 +103,8 @@ class Looking:
                 traits.catch_up_deg * (1 - 0.5 * trust if speed_deg_s else 0.4) * (0.6 + rng.random())
             )
             if time_s >= free_s and math.dist((x, y), goal) > allowed_deg:
+                if blob:
+                    goal = rng.gauss(goal[0], BLOB_PLACING_DEG), rng.gauss(goal[1], BLOB_PLACING_DEG)
                 free_s = self.saccade(time_s, goal) + REFRACTORY_S
             time_s += GLANCE_S * (0.75 + 0.5 * rng.random())
 
