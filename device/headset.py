@@ -9,6 +9,7 @@ import numpy as np
 from device import advice
 from device.capture.process import CaptureProcess
 from device.capture.readings import EyeReading, Feed, Glance, SceneReading
+from device.footage import video_frames
 from device.gaze.correction import correct_slip
 from device.gaze.fitting import fit_mapping
 from device.gaze.history import MAX_POSE_AGE_S, Series, Sightings, homographies_at
@@ -31,9 +32,10 @@ RECENT_S = 1.0  # advice rests on this long, so that a blink does not change it
 def open_headset(settings: HeadsetSettings, screen: Screen, hardware: Hardware) -> "Headset":
     if not settings.sources and not hardware.mounts:
         raise UserError("The kiosk does not know its cameras yet, so run the equipment check first.")
-    for source in settings.sources.values():
-        if isinstance(source, str) and not Path(source).is_file():
-            raise UserError("There is no video file {path}; correct it under [headset].", path=source)
+    for path in (Path(source) for source in settings.sources.values() if isinstance(source, str)):
+        if not path.is_file():
+            raise UserError("There is no video file {path}; correct it under [headset].", path=str(path))
+        next(video_frames(path, warn=lambda message: None))  # refuses what is not a video
     return Headset(CaptureProcess("device.capture", (settings, hardware)), screen, settings, hardware)
 
 
@@ -55,7 +57,7 @@ class Headset:
         self._glance = Glance({}, None)
         self._mappings: dict[Eye, Mapping] = {}
         self._watch = SlipWatch()
-        self._now_s = -math.inf
+        self._now_s = self._gaze_s = -math.inf
         self._gaze: Point | None = None
 
     def latest(self, time_s: float) -> Point | None:
@@ -72,8 +74,8 @@ class Headset:
                     self._poses.add(reading.time_s - self._delay_s, *homography.ravel().tolist())
             else:
                 self._glance = reading
-        if readings:
-            self._gaze = self._newest_gaze()
+        if readings or self._now_s > self._gaze_s + FRESH_S:
+            self._gaze, self._gaze_s = self._newest_gaze(), self._now_s
         return self._gaze
 
     def samples(self, start_s: float, end_s: float) -> tuple[Track, Track]:

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Collection
 from itertools import count
 from pathlib import Path
+from typing import cast
 
 import cv2
 import numpy as np
@@ -19,10 +20,17 @@ MJPG = "MJPG"
 VIDEO_FILE = "video file"
 NUMBERED = "numbered camera"
 BACKLOG_FRAMES = 120
+FILE_RATES_HZ = (10, 240)  # a file may state any rate, or none
 
 
 def port_of(source: int | str) -> Port:
     return Port(str(source), NUMBERED if isinstance(source, int) else VIDEO_FILE)
+
+
+def ask_permission() -> None:
+    """macOS puts its question about using the cameras only if one is opened on the main thread."""
+    if BACKEND == cv2.CAP_AVFOUNDATION:
+        cv2.VideoCapture(0, BACKEND).release()
 
 
 class ThreadedCamera:
@@ -62,16 +70,19 @@ class ThreadedCamera:
     def _play(self, path: str) -> None:
         """At the file's own rate, and round again at its end or where it is damaged."""
         while not self._closed.is_set():
-            video = cv2.VideoCapture(path, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-            self.format = _format(video)
-            if self.format == MJPG:
-                video.set(cv2.CAP_PROP_FORMAT, -1)
-            start_s, rate_hz = time.perf_counter(), np.clip(video.get(cv2.CAP_PROP_FPS), 10, 240)
-            for number in count():
-                due_in_s = start_s + number / rate_hz - time.perf_counter()
-                if self._closed.wait(max(due_in_s, 0)) or not self._deliver(video):
-                    break
-            video.release()
+            with Path(path).open("rb") as file:  # given a name, OpenCV takes some for patterns or addresses
+                video = cv2.VideoCapture(
+                    cast(cv2.IStreamReader, file), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1]
+                )
+                self.format = _format(video)
+                if self.format == MJPG:
+                    video.set(cv2.CAP_PROP_FORMAT, -1)
+                start_s, rate_hz = time.perf_counter(), np.clip(video.get(cv2.CAP_PROP_FPS), *FILE_RATES_HZ)
+                for number in count():
+                    due_in_s = start_s + number / rate_hz - time.perf_counter()
+                    if self._closed.wait(max(due_in_s, 0)) or not self._deliver(video):
+                        break
+                video.release()
             if number == 0:
                 return
 
@@ -90,7 +101,7 @@ class OpenCvHub:
     """The named sources, and the plugged-in cameras of these models (or of any, given None)."""
 
     def __init__(self, sources: Collection[int | str], models: Collection[str] | None) -> None:
-        self.arrived = threading.Event()
+        self._arrived = threading.Event()
         self._named = {port_of(source): source for source in sources}
         self._models = models
         self._sources: dict[Port, int | str] = {}
@@ -111,12 +122,12 @@ class OpenCvHub:
         return list(self._sources)
 
     def open(self, port: Port, mode: Mode) -> ThreadedCamera:
-        return ThreadedCamera(self._sources[port], mode, self.arrived.set)
+        return ThreadedCamera(self._sources[port], mode, self._arrived.set)
 
     def wait(self, longest_s: float) -> None:
         """Until any camera has a new frame."""
-        self.arrived.wait(longest_s)
-        self.arrived.clear()
+        self._arrived.wait(longest_s)
+        self._arrived.clear()
 
 
 def _format(video: cv2.VideoCapture) -> str:

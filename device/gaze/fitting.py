@@ -19,7 +19,7 @@ from store.types.screen import Screen
 
 MIN_POINTS = 4
 MIN_FRAMES_A_POINT = 4
-GLIDE_WEIGHT = 0.7  # of a whole glide, against a whole hold
+GLIDE_WEIGHT = 1.5  # of a whole glide against a whole hold, which repeats one error of aim throughout
 AIM_ERROR_RAD = np.radians(0.2)  # how far from a target people typically hold their eyes
 USUAL_CURVATURE = 0.25  # the size of a second-order term, for an eye seen from a little below
 STRAY_RAD = np.radians([4, 2, 1, 0.7, 0.7, 0.7])  # frames further off count for little, pass by pass

@@ -73,9 +73,8 @@ class JpegFeed:
         return readings
 
 
-def on_one_core(clips, minutes):
+def on_one_core(feed, minutes):
     """The clock moves on by the CPU time that each step took, or else to the next frame."""
-    feed = JpegFeed(clips)
     headset = Headset(feed, Screen(), HeadsetSettings(), checked_hardware())
     clock_s, busy_s, memory_mb = 0.0, 0.0, []
     while clock_s < 60 * minutes:
@@ -85,10 +84,9 @@ def on_one_core(clips, minutes):
         busy_s, clock_s = busy_s + took_s, clock_s + max(took_s, 1 / 120)
         if clock_s >= 60 * (len(memory_mb) + 1):
             memory_mb.append(psutil.Process().memory_info().rss / 1e6)
+    due = feed.taken.total()
     print(f"  {minutes} minutes of frames, back to back: {busy_s / clock_s:.0%} of one core")
-    print(
-        f"  dropped {feed.taken.total() - feed.read} of {feed.taken.total()}; at most {feed.longest_backlog} waited"
-    )
+    print(f"  dropped {due - feed.read} of {due}; at most {feed.longest_backlog} waited")
     warm = min(WARMING_MINUTES, minutes)
     print(f"  memory {memory_mb[warm - 1]:.0f} MB after {warm} minutes, {memory_mb[-1]:.0f} MB at the end")
 
@@ -116,8 +114,9 @@ def in_real_time(clips):
         run(1)
         counts = [len(track.time_s) for track in headset.samples(start_s, end_s)]
         headset.close()
+    load = (end_cpu_s - start_cpu_s) / REAL_TIME_S
     print(
-        f"  the capture process on video files for {REAL_TIME_S} s: {(end_cpu_s - start_cpu_s) / REAL_TIME_S:.0%}",
+        f"  the capture process on video files for {REAL_TIME_S} s: {load:.0%}",
         end="",
     )
     print(f" of one core, {counts[0]} and {counts[1]} of {REAL_TIME_S * 120} eye frames")
@@ -125,6 +124,5 @@ def in_real_time(clips):
 
 def main(minutes=30):
     print("Capture: 2 x 400x400 at 120 Hz and 720p at 30 Hz, decoding included")
-    clips = footage()
-    in_real_time(clips)
-    on_one_core(clips, minutes)
+    in_real_time(footage())
+    on_one_core(JpegFeed(footage()), minutes)

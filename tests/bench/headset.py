@@ -56,8 +56,6 @@ def main(people=30, first_seed=1000):
         print(f"  accepted {np.mean([each.accepted for each in validations]):.0%}", end=", ")
         print(f"median share kept {np.median([each.kept_share for each in validations]):.0%}", end=", ")
         print(f"median precision {np.median(precisions_deg):.2f} deg")
-        print(
-            f"  error from the true gaze {np.median(true_deg):.2f} deg, after a slip {np.median(mended_deg):.2f}"
-        )
+        print(f"  from true gaze {np.median(true_deg):.2f} deg, after a slip {np.median(mended_deg):.2f}")
         print(f"  false alarms of slip: {alarms} in {crosses} crosses")
         print(f"  slips of {SLIP_MM} mm: {dict(outcomes)}")

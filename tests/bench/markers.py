@@ -38,9 +38,7 @@ def compare(name, frames, truths):
         len((truth.keys() & peer.keys()) - own.keys())
         for truth, peer, own in zip(truths, theirs, ours, strict=True)
     )
-    print(
-        f"  {name}: {our_ms:.2f} ms against {their_ms:.2f} ms, {their_ms / our_ms:.0f}x (goal 8x); markers lost: {lost}"
-    )
+    print(f"  {name}: {our_ms:.2f} ms against {their_ms:.2f}, {their_ms / our_ms:.0f}x; {lost} markers lost")
     return theirs, ours
 
 
@@ -54,7 +52,7 @@ def error_px(found, truths):
 
 
 def main():
-    print("Markers, tracked against OpenCV's default search")
+    print("Markers, tracked against OpenCV's default search (goal: 8x)")
     poses = [swayed(number / 30) for number in range(FRAMES)]
     truths = [{marker.id: CAMERA.project(corners_cm(marker), pose) for marker in MARKERS} for pose in poses]
     theirs, ours = compare("rendered 720p", [CAMERA.render(pose) for pose in poses], truths)

@@ -7,6 +7,7 @@ import numpy as np
 from device.settings import Role
 from device.simulated.person import Person
 from device.simulated.rendered import open_rendered
+from device.simulated.traits import Traits
 from kiosk.engine.displays import Rehearsal
 from kiosk.engine.loop import Loop
 from kiosk.engine.rig import Rig
@@ -19,6 +20,10 @@ from tasks.script import hold
 from tasks.seating import seat
 
 CROSS = Scene((Cross(),), Ask.LOOK, CENTRE)
+
+
+def attentive(seed=0):
+    return Person(Traits(lapse_hz=1e-9), seed)
 
 
 def swaying(person):

@@ -2,6 +2,7 @@ import threading
 import time
 from dataclasses import replace
 from itertools import permutations
+from operator import attrgetter
 from types import SimpleNamespace
 
 import cv2
@@ -159,11 +160,10 @@ def test_a_camera_is_stamped_and_described_by_what_it_does_not_by_what_it_claims
     assert np.diff([start_s, *(frame.time_s for frame in frames)]).min() > 0.045
 
 
-def watch(headset, condition, step=lambda now_s: None):
+def watch(headset, condition):
     deadline_s = time.perf_counter() + 60
     while True:
-        step(now_s := time.perf_counter())
-        headset.latest(now_s)
+        headset.latest(now_s := time.perf_counter())
         if condition(view := headset.view(Eye.BOTH)):
             return view
         assert now_s < deadline_s
@@ -182,15 +182,9 @@ def test_real_clips_play_through_the_capture_process_into_the_fit_view(shared_da
     left, right = (str(shared_data / "eye-videos" / clip) for clip in clips)
     headset = open_headset(HeadsetSettings(left_eye=left, right_eye=right), Screen(), Hardware())
     try:
-        for side in ("left", "right"):
-            eye = getattr(
-                watch(
-                    headset,
-                    lambda view, side=side: all(
-                        part is not None for part in vars(getattr(view, side)).values()
-                    ),
-                ),
-                side,
+        for side in (attrgetter("left"), attrgetter("right")):
+            eye = side(
+                watch(headset, lambda view, side=side: side(view).pupil and side(view).picture is not None)
             )
             height, width = eye.picture.shape
             x, y, _ = np.multiply(eye.pupil, width)
@@ -201,11 +195,12 @@ def test_real_clips_play_through_the_capture_process_into_the_fit_view(shared_da
     assert not psutil.pid_exists(headset.feed.child.process.pid)
 
 
-def test_a_capture_process_that_dies_is_a_fault_and_is_started_again():
+@pytest.mark.parametrize("mishap", [psutil.Process.kill, psutil.Process.suspend])
+def test_a_capture_process_that_dies_or_hangs_is_a_fault_and_is_started_again(mishap):
     headset = open_rendered(amblyopia_child("typical", 0), Screen(), live=True)
     try:
         watch(headset, lambda view: view.left.pupil and len(view.markers) == 4)
-        headset.feed.child.process.kill()
+        mishap(psutil.Process(headset.feed.child.process.pid))
         watch(headset, lambda view: view.advice == RESTARTING)
         watch(headset, lambda view: view.left.pupil and len(view.markers) == 4 and not headset.fault())
     finally:
@@ -214,7 +209,11 @@ def test_a_capture_process_that_dies_is_a_fault_and_is_started_again():
 
 @pytest.mark.parametrize(
     ("settings", "cause"),
-    [(HeadsetSettings(), "equipment check"), (HeadsetSettings(scene="gone.mp4"), "gone.mp4")],
+    [
+        (HeadsetSettings(), "equipment check"),
+        (HeadsetSettings(scene="gone.mp4"), "gone.mp4"),
+        (HeadsetSettings(scene=__file__), "not a video"),
+    ],
 )
 def test_a_headset_that_cannot_be_opened_says_why(settings, cause):
     with pytest.raises(UserError, match=cause):

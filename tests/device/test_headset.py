@@ -24,11 +24,7 @@ from tasks import calibration
 from tasks.amblyopia.protocol import NEEDS
 from tasks.attention.protocol import NEEDS as WIDEST
 from tasks.script import Now, Step
-from tests.device.sitting import CROSS, Sitting, swaying
-
-
-def attentive(seed=0):
-    return Person(Traits(lapse_hz=1e-9), seed)
+from tests.device.sitting import CROSS, Sitting, attentive, swaying
 
 
 def dot(at):

@@ -7,13 +7,13 @@ from device.capture.capture import STALLED, UNPLUGGED
 from device.settings import Role
 from device.simulated.rendered import open_rendered
 from kiosk.engine import registry
-from kiosk.engine.battery import Kind
 from kiosk.engine.conductor import Conductor
 from kiosk.engine.displays import Rehearsal
 from kiosk.engine.rig import Rig
 from kiosk.engine.simulation import blank
 from kiosk.engine.updates import Phase, Status
 from store.types.recording import SLIPPED, Eye, Trial
+from tests.device.sitting import attentive
 
 BATTERY = registry.battery("amblyopia")
 INTO_TRIAL_S, BROKEN_S = 1.0, 3.0
@@ -65,7 +65,7 @@ class Mishaps(Rehearsal):
 
 @pytest.mark.drill
 def test_camera_faults_mid_task_lose_no_finished_trial_and_the_screening_goes_on():
-    person, recording = BATTERY.simulate(Kind.TYPICAL, 2, 0), blank(BATTERY, 2)
+    person, recording = attentive(2), blank(BATTERY, 2)
     screen = recording.screen
     plan = [
         each for each in BATTERY.plan(2, screen, Eye.BOTH) if each.task == "grating" and not each.practice

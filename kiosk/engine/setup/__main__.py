@@ -1,6 +1,6 @@
 """The equipment check's process. It is sent one request, then the keys pressed in the terminal."""
 
-from device.capture.cameras import OpenCvHub
+from device.capture.cameras import OpenCvHub, ask_permission
 from device.process import parent
 from kiosk.engine.setup import check
 from kiosk.engine.setup.guide import Stopped
@@ -16,6 +16,7 @@ def main() -> None:
     request, report = arrived[0], Report()
     try:
         set_language(request.language)
+        ask_permission()
         hub = OpenCvHub(request.settings.headset.sources.values(), models=None)
         report = check.run(request, hub, link.send, link.receive)
     except Stopped:

@@ -69,9 +69,10 @@ def _use_window(request: Request, survey: Survey, report: Report, guide_in: Call
             report.problem("sound", say("No sound device was found; the attention test needs one."))
         if request.depth is not Depth.GUIDED:
             report.equipment.confirm(screen, window.shares_screen)
-            return
         guide = guide_in(window)
-        if not screen_steps.check_pattern(guide, report):
+        if request.depth is Depth.UNATTENDED:
+            return
+        if not screen_steps.check_pattern(guide, report) or request.depth is Depth.MORNING:
             return
         width_cm, gamma = (
             screen_steps.measure_width_cm(guide),

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
+from kiosk.engine.captions import captioned
 from kiosk.engine.displays import Display
 from kiosk.engine.setup.report import Prompt
 from kiosk.i18n import _
 from store.types.keys import Control
 from store.types.messages import Message, say
-from store.types.scene import BLACK, WHITE, Scene, Words
+from store.types.scene import Scene
 
-CAPTION_HEIGHT_SHARE = 0.03  # of the screen's height
-CAPTION_DROP_SHARE = 0.39  # below the centre
 GO_ON = {Control.GO.value: say("Go on")}
 YES_OR_NO = {Control.GO.value: say("Yes"), Control.SKIP.value: say("No")}
 ARROW_STEPS = {"left": -1, "right": 1, "down": -10, "up": 10}
@@ -33,9 +32,9 @@ class Guide:
         """Show a scene for a time, giving each flip's time."""
         prompt = Prompt(text)
         self._tell(prompt)
-        captioned, end_s = self._captioned(scene, prompt), self._display.next_flip_s() + duration_s
+        shown, end_s = self._captioned(scene, prompt), self._display.next_flip_s() + duration_s
         while self._display.next_flip_s() < end_s:
-            yield self._display.show(captioned)
+            yield self._display.show(shown)
             self._keys()
 
     def wait(self, text: Message, scene: Scene = BLANK) -> None:
@@ -53,10 +52,10 @@ class Guide:
     ) -> tuple[str, int]:
         self._keys()  # a key pressed before the question does not answer it
         self._tell(prompt)
-        captioned = cache(lambda steps: self._captioned(scene_at(steps), prompt))
+        shown = cache(lambda steps: self._captioned(scene_at(steps), prompt))
         steps = 0
         while True:
-            self._display.show(captioned(steps))
+            self._display.show(shown(steps))
             for key in self._keys():
                 if key in prompt.keys:
                     return key, steps
@@ -69,11 +68,5 @@ class Guide:
         return keys
 
     def _captioned(self, scene: Scene, prompt: Prompt) -> Scene:
-        hints = (f"[{key.title()}: {_(label)}]" for key, label in prompt.keys.items())
-        caption = Words(
-            (0.0, self.screen.cm_to_deg(-CAPTION_DROP_SHARE * self.screen.height_cm)),
-            self.screen.cm_to_deg(CAPTION_HEIGHT_SHARE * self.screen.height_cm),
-            " ".join([_(prompt.text), *hints]),
-            WHITE if scene.background < 0.2 else BLACK,
-        )
-        return scene._replace(items=(*scene.items, caption))
+        hints = (f"[{key.title()}:\u00a0{_(label)}]" for key, label in prompt.keys.items())
+        return captioned(scene, " ".join([_(prompt.text), *hints]), self.screen)

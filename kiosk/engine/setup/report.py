@@ -16,7 +16,7 @@ STOPPED = say("The check was stopped before its end, and nothing was saved.")
 
 class Depth(StrEnum):
     UNATTENDED = "unattended"  # all that needs nobody to answer
-    MORNING = "morning"  # that, and which camera is which today
+    MORNING = "morning"  # that, the test pattern, and which camera is which today
     GUIDED = "guided"
 
 
