@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kiosk.i18n import _
-from kiosk.output import AsJson, print_json
+from kiosk.output import AsJson, Practice, print_json
 from store.dates import AmbiguousDates, Order
 from store.types.messages import UserError
 
@@ -63,7 +63,7 @@ def import_(
         datetime | None,
         typer.Option(formats=["%Y-%m-%d"], help="The day whose queue they join. [default: today]"),
     ] = None,
-    practice: Annotated[bool, typer.Option("--practice", help="Use the practice records.")] = False,
+    practice: Practice = False,
 ) -> None:
     """Register the people of a list and put them in a day's queue."""
     from kiosk.unlocking import open_store

@@ -27,7 +27,9 @@ class Dialog(Page[Answer | None]):
         return self._instruction
 
     def help(self) -> str:
-        return self._help or _("The keys that work here are on the bottom line. The first is the usual next step.")
+        return self._help or _(
+            "The keys that work here are on the bottom line. The first is the usual next step."
+        )
 
     def body(self) -> ComposeResult:
         if self._text:
@@ -60,7 +62,13 @@ class Choice(Dialog[Answer]):
     """Pick one of `options`, each a label and its value, by arrows or by its number."""
 
     def __init__(
-        self, heading: str, instruction: str, options: Sequence[tuple[str, Answer]], *, text: str = "", help: str = ""
+        self,
+        heading: str,
+        instruction: str,
+        options: Sequence[tuple[str, Answer]],
+        *,
+        text: str = "",
+        help: str = "",
     ) -> None:
         super().__init__(heading, instruction, text=text, help=help)
         self._options = options
@@ -68,7 +76,10 @@ class Choice(Dialog[Answer]):
     def body(self) -> ComposeResult:
         yield from super().body()
         yield OptionList(
-            *(Content(f"{place if place < 10 else ' '}  {label}") for place, (label, _value) in enumerate(self._options, 1))
+            *(
+                Content(f"{place if place < 10 else ' '}  {label}")
+                for place, (label, _value) in enumerate(self._options, 1)
+            )
         )
 
     def actions(self) -> list[Action]:
@@ -106,4 +117,7 @@ class Entry(Dialog[Answer]):
         yield self._input
 
     def actions(self) -> list[Action]:
-        return [Action("enter", _("Continue"), lambda: self.dismiss(self._read(self._input.value))), self.back()]
+        return [
+            Action("enter", _("Continue"), lambda: self.dismiss(self._read(self._input.value))),
+            self.back(),
+        ]

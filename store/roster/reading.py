@@ -14,6 +14,7 @@ from store.types.messages import Message, UserError, say
 
 MAX_MEGABYTES = 10
 NAME_ROLES = (Role.NAME, Role.GIVEN, Role.FAMILY)
+BARE_DATE_PARTS = {Role.BIRTH_YEAR: "year", Role.BIRTH_MONTH: "month", Role.BIRTH_DAY: "day"}
 FOOTER_WORDS = {
     "total",
     "totals",
@@ -55,6 +56,9 @@ class _Sheet:
     def __init__(self, table: Table) -> None:
         self.table = table
         self._keys = {each: [key for key in table.columns if role(key) is each] for each in Role}
+        # Alone, Year is a class and Day is anything; the three together are a birth date.
+        if not self.has(Role.BIRTH_DATE) and all(key in table for key in BARE_DATE_PARTS.values()):
+            self._keys |= {each: [key] for each, key in BARE_DATE_PARTS.items()}
 
     def has(self, *roles: Role) -> bool:
         return any(self._keys[each] for each in roles)

@@ -213,3 +213,20 @@ async def test_finding_merging_undoing_and_erasing(records):
         await answer(pilot, "Audit log", "5")
         await see(pilot, "erased on withdrawal")
     assert records.people.search("yusuf") == [twin]
+
+
+async def test_an_operator_is_added_and_takes_over_at_the_lock(records):
+    async with opened() as pilot:
+        await start_the_day(pilot)
+        await pilot.press("m")
+        await answer(pilot, "6  Operators", "6")
+        await answer(pilot, "Add an operator", "enter")
+        await enter(pilot, "new operator's name", "Li Wei")
+        await enter(pilot, "choose a passphrase", "quite another phrase")
+        await enter(pilot, "once more", "quite another phrase")
+        await answer(pilot, "Make a new backup", "enter")
+        await answer(pilot, "Call the next person", "m")
+        await answer(pilot, "7  Lock", "7")
+        await enter(pilot, "Type your passphrase", "quite another phrase")
+        await see(pilot, "Call the next person")
+        assert screen_text(pilot.app).splitlines()[0].split()[-2:] == ["Li", "Wei"]

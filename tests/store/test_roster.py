@@ -91,6 +91,7 @@ def test_year_first_with_two_digits_is_not_taken_for_day_first():
         ),
         ("Surname\tFirst Name\tMiddle name\tBirthday\nRuiz\tAna\tMaría\t2019-03-25", "Ana María Ruiz"),
         ("Student,Father's name,Name,Place of birth,birthDate\n17,Luis,Ana Ruiz,Lima,2019-03-25", "Ana Ruiz"),
+        ("Name,Day,Month,Year\nAna Ruiz,25,3,2019", "Ana Ruiz"),
         ("Student,Birth day\nAna Ruiz,2019-03-25", "Ana Ruiz"),
         ("Full name,Last name,DOB\nAna Ruiz,Ruiz,2019-03-25", "Ana Ruiz"),
         (

@@ -120,6 +120,7 @@ class Queue(DayPage[None]):
         self._lines = day_queue.lines(self._store, self._day)
         self._rows.fill([(line, self._cells(line)) for line in self._lines], cursor)
         self._show_progress()
+        self.query_one("#context", Text).show(self.kiosk.context)  # another operator may have taken over
         self.redraw()
 
     def _cells(self, line: Line) -> tuple[str, ...]:
