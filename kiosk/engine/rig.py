@@ -5,18 +5,17 @@ from typing import TYPE_CHECKING
 
 from device.simulated.direct import DirectTracker
 from device.tracker import Tracker
+from kiosk.engine.captions import captioned
 from kiosk.engine.displays import Display, Rehearsal
 from store.types.messages import Message, say
 from store.types.recording import Eye
-from store.types.scene import Scene, Words
+from store.types.scene import Scene
 from tasks.script import Now, Script, Step
 from tasks.seating import Needs
 
 if TYPE_CHECKING:
     from tasks.window import Window
 
-CAPTION_HEIGHT_SHARE = 0.028  # of the screen's height
-CAPTION_DROP_SHARE = 0.42  # below the centre
 SEATED_WELL_S = 0.7
 
 
@@ -53,13 +52,8 @@ class Rig:
         """The operator cannot see the terminal while the window covers it."""
         if not self.shares_screen:
             return scene
-        screen = self.display.screen
-        caption = Words(
-            (0.0, screen.cm_to_deg(-CAPTION_DROP_SHARE * screen.height_cm)),
-            screen.cm_to_deg(CAPTION_HEIGHT_SHARE * screen.height_cm),
-            say("{instruction} (Enter: go on. Esc: pause.)", instruction=text),
-        )
-        return scene._replace(items=(*scene.items, caption))
+        caption = say("{instruction} (Enter: go on. Esc: pause.)", instruction=text)
+        return captioned(scene, caption, self.display.screen)
 
     def coach(self, now: Now, tracker: Tracker, viewing: Eye, scene: Scene) -> Script:
         """Caption the scene with what to fix, until nothing has needed fixing for a moment."""

@@ -32,10 +32,10 @@ from tasks.seating import seat
 def run(
     job: Job, tell: Callable[[Update], object], operator_keys: Callable[[], Sequence[str]] | None = None
 ) -> Recording:
-    """In real time."""
+    """In real time, unless there is neither a window nor an operator to see it."""
     battery = None if job.test == ACUITY else registry.battery(job.test)
     with ExitStack() as opened:
-        rig = _open_display(job, battery)
+        rig = _open_display(job, battery, attended=operator_keys is not None)
         if rig.window:
             opened.callback(rig.window.close)
             if not rig.simulated:
@@ -52,7 +52,9 @@ def run(
             return Conductor(rig, plan, recording, tell, operator_keys).run()
         if battery.needs_sound and not rig.simulated and not (rig.window and rig.window.has_sound):
             raise UserError("This test needs sound, and none was found; connect a speaker and try again.")
-        rig.tracker = opened.enter_context(closing(_open_tracker(job, battery, screen)))
+        rig.tracker = opened.enter_context(
+            closing(_open_tracker(job, battery, screen, live=not rig.hurrying))
+        )
         rig.needs, rig.simulated_rate_hz = battery.needs, battery.simulated_rate_hz
         model = model_for(battery, recording.simulated)
         if job.so_far is None:
@@ -62,7 +64,7 @@ def run(
         return Conductor(rig, plan, recording, tell, operator_keys, referee).run()
 
 
-def _open_display(job: Job, battery: Battery | None) -> Rig:
+def _open_display(job: Job, battery: Battery | None, attended: bool) -> Rig:
     """Practice goes on without a window where there is no display."""
 
     def placed(screen: Screen) -> Screen:
@@ -89,14 +91,16 @@ def _open_display(job: Job, battery: Battery | None) -> Rig:
         if job.stand_in is None:
             raise
     display: Display = window or Unseen(placed(Screen()))
-    return Rig(Rehearsal(job.stand_in, display.screen, display) if job.stand_in else display, window=window)
+    if job.stand_in:
+        display = Rehearsal(job.stand_in, display.screen, display if window or attended else None)
+    return Rig(display, window=window)
 
 
-def _open_tracker(job: Job, battery: Battery, screen: Screen) -> Tracker:
+def _open_tracker(job: Job, battery: Battery, screen: Screen, live: bool) -> Tracker:
     if job.stand_in is None:
         return open_headset(job.settings.headset, screen, equipment.load().hardware)
     if job.rendered:
-        return open_rendered(job.stand_in, screen, live=True, rate_hz=battery.simulated_rate_hz)
+        return open_rendered(job.stand_in, screen, live=live, rate_hz=battery.simulated_rate_hz)
     return DirectTracker(job.stand_in, screen, battery.simulated_rate_hz)
 
 

@@ -40,6 +40,11 @@ def test_demo_gives_the_same_figures_for_the_same_seed_and_stores_nothing(kiosk,
     assert not home.exists()
 
 
+def test_with_no_display_the_demo_runs_as_if_headless(kiosk, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    assert kiosk("demo", "--json", timeout=60).stdout == kiosk("demo", "--json", "--headless").stdout != ""
+
+
 def test_a_retest_is_no_failure_and_has_no_figures(kiosk):
     run = kiosk("demo", "--headless", "--json", "--person", "restless")
     figures = json.loads(run.stdout)
