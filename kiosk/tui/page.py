@@ -89,13 +89,17 @@ class Page(Screen[Answer]):
         line.show(f"! {problem}")
         line.display = bool(problem)
 
-    def on_key(self, event: events.Key) -> None:
+    async def on_key(self, event: events.Key) -> None:
         # Letters work with Caps Lock on too.
         action = next((each for each in self._all_actions() if each.key == event.key.lower()), None)
         if action and self.is_active:
             event.stop()
             event.prevent_default()
             self.kiosk.attempt(action.run)
+        elif self.is_active and (bound := self.active_bindings.get(event.key)):
+            # Left to the app, an arrow would be overtaken by a quick Enter, which then picked the wrong line.
+            event.stop()
+            await self.app.run_action(bound.binding.action, bound.node)
 
     def _all_actions(self) -> list[Action]:
         return [*self.actions(), Action(HELP_KEY, _("Help"), lambda: self.app.push_screen(Help(self)))]

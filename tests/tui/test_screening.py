@@ -98,7 +98,7 @@ async def test_from_welcome_to_slip_with_the_real_window_and_detector(display, h
         assert "PPV" in screen_text(app) or app.screen.verdict is Verdict.REFER
         await pilot.press("d")
         await reach(pilot, Detail)
-        assert "Measure" in screen_text(app)
+        await see(pilot, "Counting: variation in fixation length (s)")
         await pilot.press("left")
         await answer(pilot, "Following the dot", "escape")
         await reach(pilot, Outcome)
@@ -213,3 +213,15 @@ async def test_keys_that_arrive_in_one_burst_keep_their_order(real):
             app.post_message(Key(key, key if len(key) == 1 else None))
         await reach(pilot, Welcome)
     assert [person.name for person in real.people.all()] == ["Sam"]
+
+
+async def test_an_arrow_and_enter_in_one_burst_never_pass_over_a_warning_sign(real):
+    app = KioskApp(Settings())
+    async with app.run_test(size=SIZE) as pilot:
+        screening = start(app, real)
+        await see(pilot, "has there been any of these")
+        for key in ("down", "down", "enter"):
+            app.post_message(Key(key, None))
+        await until(pilot, lambda: "has there been any" not in screen_text(app))
+        await see(pilot, "Stop testing", wait_s=10)
+    assert str(screening.result("red-flags").reason) == "A painful red eye"

@@ -2,8 +2,8 @@
 
 from math import isfinite
 
+from rich.text import Text
 from textual.app import ComposeResult
-from textual.content import Content
 from textual.widgets import DataTable
 
 from kiosk import wording
@@ -16,7 +16,7 @@ from kiosk.tui.plot import PlotView
 from store.types.recording import Recording
 from store.types.result import Result
 
-UNUSUAL_Z = 3.5  # the usual limit for a modified Z-score
+UNUSUAL_Z = 2.0  # the visual-field paper's bound
 
 
 class Detail(Page[None]):
@@ -66,11 +66,11 @@ class Detail(Page[None]):
         view.focus()
         self.redraw()
 
-    def _view(self) -> DataTable[Content] | PlotView:
+    def _view(self) -> DataTable[Text] | PlotView:
         return PlotView(self._plots[self._place - 1]) if self._place else self._measures()
 
-    def _measures(self) -> DataTable[Content]:
-        table = DataTable[Content](cursor_type="row")
+    def _measures(self) -> DataTable[Text]:
+        table = DataTable[Text](cursor_type="row")
         table.add_columns(_("Measure"), _("Value"), *["Z"] * bool(self._references))
         for name, value in self._result.measures.items():
             cells = [_(self._battery.labels.get(name, name)), "-" if value is None else f"{value:.3g}"]
@@ -79,5 +79,5 @@ class Detail(Page[None]):
                 cells.append(
                     f"{z_score:+.1f}{' !' * (abs(z_score) > UNUSUAL_Z)}" if isfinite(z_score) else ""
                 )
-            table.add_row(*map(Content, cells))
+            table.add_row(*map(Text, cells))
         return table
