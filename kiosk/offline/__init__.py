@@ -1,0 +1,1 @@
+"""Installing on a laptop that has no network."""
