@@ -8,7 +8,7 @@ from kiosk.engine.battery import Battery, Question
 from kiosk.i18n import _
 from kiosk.plots import Chart, Map, Plot, Series
 from scoring.recipe import TREE
-from scoring.visual_field.eyes import MODES, ScoredEye, score_eyes
+from scoring.visual_field.eyes import MODES, ROUNDS, ScoredEye, score_eyes
 from scoring.visual_field.field_map import HALF_HEIGHT_DEG, HALF_WIDTH_DEG, slowest_region, wait_map
 from scoring.visual_field.labels import AXIS_LABELS, EYE_LABELS, LABELS, MODE_LABELS, REGION_LABELS
 from scoring.visual_field.measure import FEATURE_VERSION, measure
@@ -106,4 +106,6 @@ BATTERY = Battery(
     plots=plots,
     recipe=replace(TREE, by_eye=True, hint_classes=("control", GLAUCOMA, NEURO_OPHTHALMIC)),
     analyses=analyses,
+    rounds=ROUNDS,
+    needed_to_refer=("displaced",),  # for the field map
 )

@@ -74,13 +74,17 @@ class Welcome(Page[None]):
     def actions(self) -> list[Action]:
         return [
             Action("enter", _("Choose"), lambda: self._open(self.query_one(OptionList).highlighted or 0)),
+            Action("g", _("Guide"), partial(self._start, "kiosk.tui.guide:show_guide")),
             Action("l", " / ".join(LANGUAGES.values()), self._next_language),
             Action("q", _("Quit"), self.app.exit),
             *(Action(str(index + 1), "", partial(self._open, index)) for index in range(len(DOORS))),
         ]
 
     def _open(self, index: int) -> None:
-        steps: Callable[[KioskApp], Awaitable[None]] = resolve_name(DOORS[index][2])
+        self._start(DOORS[index][2])
+
+    def _start(self, flow: str) -> None:
+        steps: Callable[[KioskApp], Awaitable[None]] = resolve_name(flow)
         self.kiosk.flow(partial(steps, self.kiosk), then=self._start_afresh)
 
     def _next_language(self) -> None:
