@@ -1,17 +1,14 @@
 """Reads `kiosk.toml` into the frozen settings that each package owns."""
 
-import re
-import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
 import msgspec
-import webencodings
 
 from device.settings import HeadsetSettings
-from kiosk import batteries
+from kiosk import batteries, typed_toml
 from kiosk.engine.acuity import AcuitySettings
 from kiosk.engine.red_flags import RedFlagSettings
 from kiosk.home import data_folder
@@ -78,7 +75,7 @@ def load() -> Settings:
 def read(path: Path) -> Settings:
     if path.stat().st_size > MAX_BYTES:
         raise UserError("{path} is too large to be a settings file; replace it.", path=str(path))
-    document = _parse(path)
+    document = typed_toml.read(path)
     settings = Settings()
     for name, table in _known_keys(document, [each.name for each in fields(Settings)], within="").items():
         if not isinstance(table, dict):
@@ -90,25 +87,6 @@ def read(path: Path) -> Settings:
         )
         settings = replace(settings, **{name: section})
     return settings
-
-
-def _parse(path: Path) -> dict[str, Any]:
-    try:
-        lines = webencodings.decode(path.read_bytes(), "utf-8", errors="strict")[0].splitlines()
-    except UnicodeDecodeError:
-        raise UserError("{path} is not saved as UTF-8; save it again that way.", path=str(path)) from None
-    try:
-        return tomllib.loads("\n".join(lines))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
-        number = int(place[1]) if place else len(lines)
-        raise UserError(
-            "Line {number} of {path} cannot be read ({line}); give each key once, with text in straight "
-            "quotes, a point in decimals and # before a comment.",
-            number=number,
-            path=str(path),
-            line=lines[number - 1].strip()[:60],
-        ) from None
 
 
 def _prevalences(table: dict[str, Any]) -> dict[str, float]:
