@@ -92,5 +92,7 @@ def parent() -> Link:
     """The child's end. The process exits when the parent hangs up or dies, even from inside a driver."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # On Windows, loading SciPy hangs while a thread waits on a pipe that is also standard input.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # a library's stray print must not land among the messages
     return Link(reader, writer, on_close=lambda: os._exit(0))
