@@ -1,13 +1,17 @@
 """Translation through gettext. Source strings are English `str.format` templates."""
 
 import gettext
+import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from io import BytesIO
 from pathlib import Path
+from zlib import crc32
 
+from kiosk.home import data_folder
+from store.files import write_whole
 from store.types.messages import Message
 
 LOCALES = Path(__file__).parent / "locales"
@@ -22,14 +26,19 @@ _page_language: ContextVar[str | None] = ContextVar("page_language", default=Non
 def _catalogue(language: str) -> gettext.NullTranslations:
     if language == "en":
         return gettext.NullTranslations()
-    # Compiled on first use, so that a clinician's correction to a .po file needs no build step.
-    from babel.messages import mofile, pofile
+    # Compiled on first use, so that a clinician's correction to a .po file needs no build step, and then
+    # kept, because compiling takes as long as the rest of the first screen.
+    source = (LOCALES / f"{language}.po").read_bytes()
+    kept = data_folder() / "languages" / f"{language}-{crc32(source):08x}.mo"
+    with suppress(OSError, ValueError, LookupError, struct.error):
+        return gettext.GNUTranslations(BytesIO(kept.read_bytes()))
+    from kiosk.locales.reading import compiled
 
-    compiled = BytesIO()
-    with (LOCALES / f"{language}.po").open("rb") as source:
-        mofile.write_mo(compiled, pofile.read_po(source))
-    compiled.seek(0)
-    return gettext.GNUTranslations(compiled)
+    binary = compiled(source)
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(kept, binary)
+    return gettext.GNUTranslations(BytesIO(binary))
 
 
 def set_language(language: str) -> None:
