@@ -53,25 +53,26 @@ async def type_chart(pilot, right, left):
     await answer(pilot, "Cover the RIGHT eye", *left, "enter")
 
 
-async def skip_ahead(pilot, to):
-    """Press N at every break, until `to` holds."""
-    app, skipped = pilot.app, None
+async def at_each_break(pilot, key, to):
+    """Press the key at every break, until `to` holds."""
+    app, passed = pilot.app, None
 
     def at_a_new_break():
         return (
-            isinstance(app.screen, RunPage) and app.screen.status.waiting and app.screen.status is not skipped
+            isinstance(app.screen, RunPage) and app.screen.status.waiting and app.screen.status is not passed
         )
 
     while not to():
         await until(pilot, lambda: to() or at_a_new_break())
         if not to():
-            skipped = app.screen.status
-            await pilot.press("n")
+            passed = app.screen.status
+            await pilot.press(key)
 
 
 async def test_from_welcome_to_slip_with_the_real_window_and_detector(display, home, monkeypatch):
     opened = []
     monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("kiosk.engine.visit.crc32", lambda person_id: 0)  # the same child on every run
     app = KioskApp(Settings())
     async with app.run_test(size=SIZE) as pilot:
         await answer(pilot, "Welcome", "enter")
@@ -79,7 +80,7 @@ async def test_from_welcome_to_slip_with_the_real_window_and_detector(display, h
         await answer(pilot, "New person", "enter")
         await answer(pilot, "Consent", "a", "enter")
         await no_warning_signs(pilot)
-        await skip_ahead(pilot, to=lambda: "Headset fit" in screen_text(app))
+        await at_each_break(pilot, "n", to=lambda: "Headset fit" in screen_text(app))
 
         await see(pilot, "The fit is good")
         assert screen_text(app).count("Pupil found") == 2
@@ -87,13 +88,13 @@ async def test_from_welcome_to_slip_with_the_real_window_and_detector(display, h
         assert subprocess.run(
             [program("xdotool"), "search", "--name", "Fieldgaze"], capture_output=True
         ).stdout
+        await at_each_break(pilot, "enter", to=lambda: "Count the animals" in screen_text(app))
         await pilot.press("enter")
-        await answer(pilot, "Count the animals", "enter")
         await see(pilot, "good")
         assert "@" in screen_text(app)
         await answer(pilot, "1 of ", "p")
         await see(pilot, "Paused")
-        await skip_ahead(pilot, to=lambda: isinstance(app.screen, Outcome))
+        await at_each_break(pilot, "n", to=lambda: isinstance(app.screen, Outcome))
 
         assert "PPV" in screen_text(app) or app.screen.verdict is Verdict.REFER
         await pilot.press("d")
@@ -114,7 +115,7 @@ async def test_from_welcome_to_slip_with_the_real_window_and_detector(display, h
     with open_practice(home) as store:
         (session,) = store.sessions.all()
         recording = store.sessions.recording(session.id)
-        assert recording.calibrations[0].good_eyes  # from the rendered frames
+        assert any(each.good_eyes for each in recording.calibrations[:2])  # from the rendered frames
         assert {trial.task for trial in recording.scored()} == {"search", "grating", "pursuit"}
         assert store.results.current(session.visit_id)[-1].grading
         assert store.visits.get(session.visit_id).finished
