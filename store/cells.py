@@ -1,27 +1,23 @@
-"""A CSV file or workbook as a grid of text, from its header row down."""
+"""A CSV file or workbook as a grid of cells, from its header row down."""
 
 import csv
 import datetime
 import io
 import unicodedata
-import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import webencodings
-from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+from store.long_csv import TEXT, Texts, quick_columns
 from store.types.messages import UserError
-
-Texts = NDArray[Any]  # of dtype TEXT, which NumPy's annotations do not yet follow through its functions
-TEXT = np.dtypes.StringDType()
 
 SEPARATORS = "\t;,|"
 HEADER_WITHIN_ROWS = 100
@@ -36,7 +32,7 @@ _BATCH_ROWS = 500
 class Grid:
     header: list[str]
     header_line: int  # from 1, as a spreadsheet numbers its rows
-    cells: Texts  # (rows below the header, columns), empty rows included
+    columns: list[Texts]  # below the header, empty rows included; `numeric` ones may be floats already
     sheet: str = ""
 
 
@@ -48,7 +44,9 @@ def column_key(heading: str) -> str:
     return "_".join(words.split()).strip(".")
 
 
-def read_grids(path: Path, expected: Collection[str], max_megabytes: int) -> list[Grid]:
+def read_grids(
+    path: Path, expected: Collection[str], numeric: Collection[str], max_megabytes: int
+) -> list[Grid]:
     """One for a CSV file, and one for each sheet of a workbook that holds such a table."""
     limit = max_megabytes * 1_000_000
     with path.open("rb") as file:
@@ -62,8 +60,9 @@ def read_grids(path: Path, expected: Collection[str], max_megabytes: int) -> lis
     try:
         if content.startswith((_ZIP, _OLD_EXCEL)):
             return _from_workbook(content, path.name, expected, limit)
-        text, _ = webencodings.decode(content, "utf-8")
-        return [_from_text(text, path.name, expected, limit)]
+        # Held as UTF-8, since a StringIO would take four bytes a character.
+        content = webencodings.decode(content, "utf-8")[0].encode("utf-8")
+        return [_from_text(content, path.name, expected, numeric, limit)]
     except (CalamineError, zipfile.BadZipFile, csv.Error) as error:
         raise UserError(
             "{file} is damaged, locked or has an unclosed quotation mark; save it again as Excel or CSV.",
@@ -101,11 +100,14 @@ def _check_size(rows: int, columns: int, name: str, limit: int) -> None:
         raise UserError("{file} has too many rows or columns; keep only those that are needed.", file=name)
 
 
-def _from_text(text: str, name: str, expected: Collection[str], limit: int) -> Grid:
-    content = text.encode("utf-8")  # a StringIO would take four bytes a character
-
-    def lines() -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8")
+def _from_text(
+    content: bytes, name: str, expected: Collection[str], numeric: Collection[str], limit: int
+) -> Grid:
+    def lines(skipped: int = 0) -> io.TextIOWrapper:
+        file = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8")
+        for _ in range(skipped):
+            file.readline()
+        return file
 
     def rows(separator: str, strict: bool = False) -> Iterator[list[str]]:
         return csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=strict)
@@ -115,22 +117,18 @@ def _from_text(text: str, name: str, expected: Collection[str], limit: int) -> G
     known, line, header = readings[separator]
     if not known:
         raise _no_header(name, expected)
-    line_count = (content.count(b"\n") or content.count(b"\r")) + (not text.endswith(("\n", "\r")))
+    line_count = (content.count(b"\n") or content.count(b"\r")) + (not content.endswith((b"\n", b"\r")))
     _check_size(line_count, len(header), name, limit)
-    # NumPy's parser is twice as fast, but takes only a plain, full rectangle.
-    if '"' not in text and line_count > line + _BATCH_ROWS:
-        with suppress(ValueError), warnings.catch_warnings(action="ignore"):
-            cells = np.loadtxt(
-                lines(), dtype=TEXT, delimiter=separator, comments=None, skiprows=line, ndmin=2
-            )
-            if cells.shape == (line_count - line, len(header)):
-                return Grid(header, line, cells)
+    if line_count > line + _BATCH_ROWS:
+        is_number = [column_key(heading) in numeric for heading in header]
+        if columns := quick_columns(partial(lines, skipped=line), separator, line_count - line, is_number):
+            return Grid(header, line, columns)
     body = islice(rows(separator, strict=True), line, None)
     return Grid(header, line, _rectangle(body, len(header), line + 1, name))
 
 
-def _rectangle(rows: Iterator[list[str]], width: int, first_line: int, name: str) -> Texts:
-    """Short rows are padded. A long one has shifted its values into the wrong columns."""
+def _rectangle(rows: Iterator[list[str]], width: int, first_line: int, name: str) -> list[Texts]:
+    """Returns columns. Short rows are padded. A long one has shifted its values into the wrong columns."""
     batches: list[Texts] = [np.empty((0, width), dtype=TEXT)]
     while batch := list(islice(rows, _BATCH_ROWS)):
         for index, row in enumerate(batch):
@@ -146,7 +144,7 @@ def _rectangle(rows: Iterator[list[str]], width: int, first_line: int, name: str
             batch[index] = row[:width] + [""] * (width - len(row))
         batches.append(np.array(batch, dtype=TEXT))
         first_line += len(batch)
-    return np.concatenate(batches)
+    return list(np.concatenate(batches).T)
 
 
 def _from_workbook(content: bytes, name: str, expected: Collection[str], limit: int) -> list[Grid]:
@@ -163,14 +161,14 @@ def _from_workbook(content: bytes, name: str, expected: Collection[str], limit: 
         rows = [list(map(_as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
         known, line, header = _find_header(rows, expected)
         if known:
-            cells = _rectangle(iter(rows[line:]), len(header), line + 1, name)
-            found.append((known, Grid(header, line, cells, about.name)))
+            columns = _rectangle(iter(rows[line:]), len(header), line + 1, name)
+            found.append((known, Grid(header, line, columns, about.name)))
     if not found:
         raise _no_header(name, expected)
     # A sheet of notes may happen to hold one of the headings, but not two.
     enough = min(max(known for known, _ in found), 2)
     grids = [grid for known, grid in found if known >= enough]
-    return [grid for grid in grids if len(grid.cells)] or grids[:1]
+    return [grid for grid in grids if len(grid.columns[0])] or grids[:1]
 
 
 def _as_text(cell: object) -> str:

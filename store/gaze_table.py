@@ -22,6 +22,7 @@ COLUMNS = (
     *("left_x_deg", "left_y_deg", "right_x_deg", "right_y_deg"),
     *("target_x_deg", "target_y_deg"),
 )
+NUMERIC = ("time_s", "x_deg", "y_deg", *COLUMNS[2:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,9 @@ class GazeTrial:
 
 def read_gaze_table(path: Path, *, needs_target: bool = False) -> list[GazeTrial]:
     """The trials in the order in which they first appear."""
-    table = read_table(path, ("trial", "time_s", "x_deg", "y_deg", *COLUMNS[2:]), max_megabytes=MAX_MEGABYTES)
-    if len(table) and column_key(table.column("time_s")[0]) in ("s", "sec", "seconds"):  # a row of units
-        table = replace(table, cells=table.cells[1:], lines=table.lines[1:])
+    table = read_table(path, ("trial", *NUMERIC), numeric=NUMERIC, max_megabytes=MAX_MEGABYTES)
+    if len(table) and column_key(str(table.column("time_s")[0])) in ("s", "sec", "seconds"):  # a row of units
+        table = replace(table, cells=[column[1:] for column in table.cells], lines=table.lines[1:])
     time_s = table.numbers("time_s")
     left, right = _positions(table, "left_"), _positions(table, "right_")
     if left is None and right is None:

@@ -13,8 +13,9 @@ from typing import TextIO
 
 import numpy as np
 
-from store.cells import Grid, Texts, read_grids
+from store.cells import Grid, read_grids
 from store.cells import column_key as column_key
+from store.long_csv import TEXT, Texts
 from store.types.arrays import Floats, Ints
 from store.types.messages import UserError
 
@@ -35,9 +36,13 @@ _GROUPED = {
 _OTHER_MARK = {".": ",", ",": "."}
 
 
+def _is_parsed(column: Texts) -> bool:
+    return column.dtype.kind == "f"
+
+
 def _decimal_marks(cells: Texts) -> set[str]:
     """The marks that some cell shows to be decimal: "0,5" does, and "1,234" does not."""
-    sample = {cell.strip() for cell in cells[:: len(cells) // _SAMPLED_ROWS + 1].ravel().tolist()}
+    sample = {cell.strip() for cell in cells[:: len(cells) // _SAMPLED_ROWS + 1].tolist()}
     return {
         mark
         for mark, other in _OTHER_MARK.items()
@@ -49,7 +54,7 @@ def _decimal_marks(cells: Texts) -> set[str]:
 class Table:
     name: str  # of the file, for messages
     header: tuple[str, ...]  # as written
-    cells: Texts  # (rows, columns)
+    cells: list[Texts]  # column by column
     lines: Ints  # each row's line in the file
     sheet: str  # empty for CSV
 
@@ -67,7 +72,7 @@ class Table:
         return tuple(self.headings)
 
     def __len__(self) -> int:
-        return len(self.cells)
+        return len(self.lines)
 
     def __contains__(self, key: str) -> bool:
         return key in self.headings
@@ -78,13 +83,13 @@ class Table:
                 raise UserError("{file} has no column named {column}; add it.", file=self.name, column=key)
 
     def column(self, key: str) -> Texts:
-        """The cells as they were written."""
+        """The cells as they were written, but floats where a `numeric` column held nothing else."""
         self.require(key)
         if self._keys.count(key) > 1:
             raise UserError(
                 "{file} has two columns named {column}; rename or remove one.", file=self.name, column=key
             )
-        return self.cells[:, self._keys.index(key)]
+        return self.cells[self._keys.index(key)]
 
     def text(self, key: str) -> list[str]:
         cells = [cell.strip() for cell in self.column(key).tolist()]
@@ -100,6 +105,11 @@ class Table:
     def numbers(self, key: str) -> Floats:
         """Missing and infinite values are NaN."""
         cells = self.column(key)
+        values = cells.copy() if _is_parsed(cells) else self._parse(cells.astype(TEXT, copy=False), key)
+        values[np.isinf(values)] = np.nan
+        return values
+
+    def _parse(self, cells: Texts, key: str) -> Floats:
         marks = _decimal_marks(cells) or self._marks
         mark = "," if marks == {","} else "."
         values = np.full(len(cells), np.nan)
@@ -112,12 +122,11 @@ class Table:
                 if cell not in known:
                     known[cell] = self._number(cell.strip(), mark, marks == {mark}, row, key)
                 values[row] = known[cell]
-        values[np.isinf(values)] = np.nan
         return values
 
     @cached_property
     def _marks(self) -> set[str]:
-        return _decimal_marks(self.cells)
+        return {mark for column in self.cells if not _is_parsed(column) for mark in _decimal_marks(column)}
 
     def _number(self, cell: str, mark: str, mark_is_sure: bool, row: int, key: str) -> float:
         digits = unicodedata.normalize("NFKC", cell).replace("−", "-").removeprefix("'")
@@ -157,33 +166,50 @@ def _plain_numbers(cells: Texts, mark: str) -> Floats:
     return cells.astype(np.float64)
 
 
-def read_table(path: Path, expected: Collection[str], *, max_megabytes: int = MAX_MEGABYTES) -> Table:
-    """Read CSV or a workbook. The header is the row with the most `expected` column keys."""
-    table, *others = read_tables(path, expected, max_megabytes=max_megabytes)
+def read_table(
+    path: Path,
+    expected: Collection[str],
+    *,
+    numeric: Collection[str] = (),
+    max_megabytes: int = MAX_MEGABYTES,
+) -> Table:
+    """Read CSV or a workbook. The header is the row with the most `expected` column keys.
+
+    Naming the columns that are wanted only as `numbers` makes a long file quicker to read.
+    """
+    grid, *others = read_grids(path, expected, numeric, max_megabytes)
     if others:
         raise UserError(
             "{file} has a table on several sheets; save each sheet as its own file.", file=path.name
         )
-    return table
+    return _without_clutter(grid, path.name)
 
 
 def read_tables(path: Path, expected: Collection[str], *, max_megabytes: int = MAX_MEGABYTES) -> list[Table]:
     """The same for a workbook that may have a table on each sheet."""
-    return [_without_clutter(grid, path.name) for grid in read_grids(path, expected, max_megabytes)]
+    return [_without_clutter(grid, path.name) for grid in read_grids(path, expected, (), max_megabytes)]
 
 
 def _without_clutter(grid: Grid, name: str) -> Table:
-    cells, first = grid.cells, np.strings.strip(grid.cells[:, 0])
-    # Only rows that begin like an empty row, a comment or a repeated header need a closer look.
+    columns, lines = grid.columns, grid.header_line + 1 + np.arange(len(grid.columns[0]))
+    # Columns are parsed as they are read only in a file without clutter.
+    if not any(map(_is_parsed, columns)) and len(clutter := _clutter(grid)):
+        columns, lines = [np.delete(column, clutter) for column in columns], np.delete(lines, clutter)
+    return Table(name, tuple(grid.header), columns, lines, grid.sheet)
+
+
+def _clutter(grid: Grid) -> Ints:
+    """Empty rows, comments and repeated headers. Only rows that begin like one need a closer look."""
+    first = np.strings.strip(grid.columns[0])
     suspects = np.flatnonzero(
         (first == "") | np.strings.startswith(first, "#") | (first == grid.header[0].strip())
     )
-    rest = np.strings.strip(cells[suspects, 1:])
-    repeated = (rest == [heading.strip() for heading in grid.header[1:]]).all(axis=1)
-    keep = np.ones(len(cells), dtype=bool)
-    keep[suspects[(rest == "").all(axis=1) | repeated]] = False
-    lines = grid.header_line + 1 + np.flatnonzero(keep)
-    return Table(name, tuple(grid.header), cells if keep.all() else cells[keep], lines, grid.sheet)
+    empty, repeated = np.ones((2, len(suspects)), dtype=bool)
+    for heading, column in zip(grid.header[1:], grid.columns[1:], strict=True):
+        cells = np.strings.strip(column[suspects])
+        empty &= cells == ""
+        repeated &= cells == heading.strip()
+    return suspects[empty | repeated]
 
 
 def _safe(value: object) -> object:

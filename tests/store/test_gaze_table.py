@@ -27,6 +27,35 @@ def test_trials_keep_their_names_and_order(read):
     assert trials[2].right.time_s.tolist() == [5]
 
 
+LONG_FORMS = {
+    "plain": lambda text: text,
+    "quoted headings and CRLF": lambda text: text.replace("time_s", '"time_s"').replace("\n", "\r\n"),
+    "NA": lambda text: text.replace(",,,,", ",,NA,NA,"),
+    "decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
+    "quoted note": lambda text: text.replace("é", '"é, 1"'),
+    "clutter": lambda text: text.replace("\n4.0,", "\n# rest,,,,\n,,,,\n4.0,"),
+}
+
+
+@pytest.mark.parametrize("form", LONG_FORMS)
+def test_a_long_table_is_read_as_a_short_one_is(read, form):
+    names = {0: "1.10", 300: "1.1", 600: "b"}
+    rows = [f"{at / 100},{names.get(at, '')},{',' if at % 7 == 0 else f'{at / 10},-1'}," for at in range(900)]
+    rows[1] += "é"
+    text = "\n".join(["Title", "time_s,trial,x_deg,y_deg,note", *rows])
+    trials = read(LONG_FORMS[form](text))
+    assert [str(trial.label).replace(",", ".") for trial in trials] == ["1.10", "1.1", "b"]
+    at = np.arange(900)
+    assert_array_equal(np.hstack([each.left.time_s for each in trials]), at / 100)
+    assert_array_equal(np.hstack([each.left.x_deg for each in trials]), np.where(at % 7, at / 10, np.nan))
+
+
+@pytest.mark.parametrize(("last", "message"), [("1,9,0,5,1", "more cells"), ("1,9,x,1", "not a number")])
+def test_a_mistake_in_a_long_table_is_found_by_its_line(read, last, message):
+    with pytest.raises(UserError, match=f"Line 802 .* {message}"):
+        read(HEADER, *(f"1,{at / 100},0.5,1" for at in range(800)), last)
+
+
 def test_one_eye_a_row_of_units_and_no_trial_column(read):
     (trial,) = read("Time (s),Right X (deg),Right Y (deg)", "[s],deg,deg", "0,1,2", "0.1,3,4")
     assert (trial.label, trial.right.y_deg.tolist()) == (1, [2, 4])
