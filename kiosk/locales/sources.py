@@ -22,8 +22,8 @@ SPOKEN_FILES = (
     "kiosk/tui/day/consent.py",
     "kiosk/tui/screening/examine.py",
     "scoring/*/measure.py",
-    "scoring/model/model.py",
-    "scoring/quality.py",
+    "scoring/model/*.py",
+    "scoring/*.py",
 )
 
 

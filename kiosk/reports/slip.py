@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from datetime import date
 
+from babel.dates import format_date
 from dateutil.relativedelta import relativedelta
 
 from kiosk import wording
 from kiosk.engine.triage import headline
 from kiosk.engine.visit import confidential
-from kiosk.i18n import _, speaking
+from kiosk.i18n import _, current_language, speaking
 from kiosk.settings import Programme
 from store.records import Person, Visit
 from store.types.result import Result, Verdict
@@ -37,7 +38,7 @@ class Slip:
     warnings: tuple[str, ...]
     name: str
     code: str
-    day: date
+    day: str
     site: str
     verdict: Verdict
     word: str
@@ -68,12 +69,12 @@ def compose(
             warnings=tuple(text for applies, text in warnings if applies),
             name=person.name,
             code=person.code,
-            day=visit.day,
+            day=_in_words(visit.day),
             site=visit.site,
             verdict=verdict,
             word=wording.verdict_word(verdict),
             meaning=_((wording.CONFIDENTIAL_MEANINGS if private else wording.MEANINGS)[verdict]),
-            advice=(_not_a_diagnosis(),) if private else _advice(verdict, visit.day, programme),
+            advice=(_not_a_diagnosis(verdict),) if private else _advice(verdict, visit.day, programme),
             lines=tuple(
                 Line(
                     wording.test_title(each.test),
@@ -88,7 +89,14 @@ def compose(
         )
 
 
-def _not_a_diagnosis() -> Advice:
+def _in_words(day: date) -> str:
+    """With the month named, since a parent may read 2028-03-01 as the third of January."""
+    return format_date(day, "long", locale=current_language())
+
+
+def _not_a_diagnosis(verdict: Verdict) -> Advice:
+    if verdict is not Verdict.REFER:  # no comfort is due where nothing was judged
+        return Advice("note", _("This is not a diagnosis."))
     return Advice(
         "note", _("This is a screening, not a diagnosis. Many who are referred turn out to be well.")
     )
@@ -108,36 +116,51 @@ def _advice(verdict: Verdict, day: date, programme: Programme) -> tuple[Advice, 
         return (where, Advice("calendar", _("When: {when}", when=_("today"))), *call, bring)
     if verdict is Verdict.REFER:
         when = Advice("calendar", _("When: {when}", when=programme.referral_when or _("within one month")))
-        return (where, when, bring, _not_a_diagnosis())
+        return (where, when, bring, _not_a_diagnosis(verdict))
     if verdict is Verdict.PASS:
         again = day + relativedelta(months=programme.screen_again_months)
-        return (Advice("calendar", _("Be screened again by {day}.", day=again.isoformat())), watch)
+        return (Advice("calendar", _("Be screened again by {day}.", day=_in_words(again))), watch)
     return (Advice("calendar", _("Come back to be tested, or go to {place}.", place=place)), watch)
 
 
 def short_form(slip: Slip) -> str:
     """What must reach home where there is no printer."""
     steps = [advice.text for advice in slip.advice if advice.picture in ("hospital", "calendar", "phone")]
-    if slip.verdict is Verdict.PASS:
-        steps.insert(0, "; ".join(f"{line.test}: {line.word}" for line in slip.lines))
-    return "\n".join(
-        [
-            *slip.warnings,
-            f"{slip.name}  {slip.code}  {slip.day}",
-            f"{slip.word.upper()}. {slip.meaning}",
-            *steps,
-        ]
-    )
+    with speaking(slip.language):
+        if slip.verdict is Verdict.PASS:
+            steps.insert(0, "  ·  ".join(map(_outcome, slip.lines)))
+        elif slip.verdict is Verdict.REFER:
+            steps.append(_("This is not a diagnosis."))
+        return "\n".join([*slip.warnings, f"{slip.name}  {slip.code}  {slip.day}", _headline(slip), *steps])
 
 
 def as_text(slip: Slip) -> str:
-    paragraphs = (
-        (slip.title.upper(), *slip.warnings, f"{slip.name}  {slip.code}", f"{slip.day}  {slip.site}".strip()),
-        (f"{slip.word.upper()}. {slip.meaning}", *(advice.text for advice in slip.advice)),
-        tuple(f"{line.test}: {line.word}. {line.finding}" for line in slip.lines),
-        slip.notes,
-    )
+    with speaking(slip.language):
+        paragraphs = (
+            (
+                slip.title.upper(),
+                *slip.warnings,
+                f"{slip.name}  {slip.code}",
+                f"{slip.day}  {slip.site}".strip(),
+            ),
+            (_headline(slip), *(advice.text for advice in slip.advice)),
+            tuple(_sentences(_outcome(line), line.finding) for line in slip.lines),
+            slip.notes,
+        )
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def _headline(slip: Slip) -> str:
+    return _sentences(slip.word.upper(), slip.meaning)
+
+
+def _outcome(line: Line) -> str:
+    return _("{test}: {verdict}", test=line.test, verdict=line.word)
+
+
+def _sentences(first: str, second: str) -> str:
+    """Chinese and Hindi have full stops of their own."""
+    return _("{first}. {second}", first=first, second=second)
 
 
 def as_html(slip: Slip, *, print_now: bool = False) -> str:
