@@ -1,6 +1,7 @@
 """A table of features, one or many rows a person, as a cohort to evaluate."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from scoring.recipe import Recipe
 from scoring.training.cohort import Cohort, Participant, check_size, from_rows
 from scoring.training.evaluation import Evaluation
 from scoring.training.nested import Protocol, evaluate
+from store.names import tidy
 from store.tables import MISSING, Table, read_table
 from store.types.arrays import Floats, Ints
 from store.types.messages import UserError
@@ -24,6 +26,7 @@ MIN_CHANCE = 1e-4
 # These describe the person or the row. A model that learned from them would not be learning from gaze.
 NOT_FEATURES = (
     *("person", "label", "trial", "visit", "session", "eye"),
+    *("id", "index", "row", "unnamed_0"),  # in a table sorted by label, a row's number gives the label away
     *("age", "age_years", "sex", "site", "headset", "glasses", "chance"),
 )
 LABELS = {
@@ -44,7 +47,7 @@ class FeatureTable:
 def read_features(path: Path) -> FeatureTable:
     table = read_table(path, ("person", "label"), max_megabytes=MAX_MEGABYTES)
     table.require("person", "label")
-    names = [key for key in table.columns if key not in NOT_FEATURES and not _remarks(table, key)]
+    names = sorted(key for key in table.columns if key not in NOT_FEATURES and not _remarks(table, key))
     if not 0 < len(names) <= MAX_FEATURES:
         raise UserError(
             "{file} has {count} feature columns beside person and label; give it from 1 to {limit}.",
@@ -76,9 +79,10 @@ def read_features(path: Path) -> FeatureTable:
     check_size([each for person, each in enumerate(people) if person in labels])
     eyes = eye_numbers([EYES[word] for word in _known_words(table, "eye", EYES, "left, right, both")])
     known = np.array([person in labels for person in range(len(people))])
+    order = np.lexsort((*rows.T, eyes))  # like people and columns, so that sorting the table changes nothing
     return FeatureTable(
         table.name,
-        from_rows(people, names, rows, row_person, eyes).only(known),
+        from_rows(people, names, rows[order], row_person[order], eyes[order]).only(known),
         unknown=int((~known).sum()),
         set_aside=tuple(key for key in table.columns if key not in (*names, "person", "label")),
     )
@@ -109,7 +113,7 @@ def _remarks(table: Table, key: str) -> bool:
 
 
 def _people(table: Table) -> tuple[Ints, Ints]:
-    """Each row's person, numbered as they first appear, and each person's first row."""
+    """Each row's person, numbered in the order of their names, and each person's first row."""
     ids = _words(table, "person")
     if "" in ids:
         raise UserError(
@@ -117,7 +121,7 @@ def _people(table: Table) -> tuple[Ints, Ints]:
             line=int(table.lines[ids.index("")]),
             file=table.name,
         )
-    numbers = {each: number for number, each in enumerate(dict.fromkeys(ids))}
+    numbers = {each: number for number, each in enumerate(sorted(set(ids)))}
     row_person = np.array([numbers[each] for each in ids], dtype=np.int64)
     return row_person, np.unique(row_person, return_index=True)[1]
 
@@ -172,7 +176,9 @@ def _known_words(table: Table, key: str, known: Mapping[str, object], choices: s
 
 
 def _words(table: Table, key: str) -> list[str]:
-    return [cell.casefold() for cell in table.text(key)] if key in table else [""] * len(table)
+    cells = table.text(key) if key in table else [""] * len(table)
+    words = {cell: tidy(unicodedata.normalize("NFKC", cell)).casefold() for cell in set(cells)}
+    return [words[cell] for cell in cells]
 
 
 def _numbers(table: Table, key: str) -> Floats:

@@ -70,8 +70,9 @@ def fit(
     columns = _select(cohort, people, medians, recipe.select_below_p)
     fitted = Fitted(_estimator(recipe, setting, int(rng.integers(2**31))), columns, medians[columns])
     weighting = "learner__sample_weight" if isinstance(fitted.estimator, Pipeline) else "sample_weight"
+    unchecked = {"check_input": False} if isinstance(fitted.estimator, DecisionTreeClassifier) else {}
     with config_context(assume_finite=True, skip_parameter_validation=True):
-        fitted.estimator.fit(fitted.prepared(rows), targets, **{weighting: weights})
+        fitted.estimator.fit(fitted.prepared(rows), targets, **{weighting: weights}, **unchecked)
     return fitted
 
 

@@ -58,6 +58,15 @@ def test_a_table_as_a_spreadsheet_saves_it_is_the_same_cohort(saved):
     assert np.array_equal(clean.row_person, messy.row_person)
 
 
+def test_neither_sorting_nor_row_numbers_nor_how_a_name_was_typed_changes_the_cohort(saved):
+    clean = read_features(saved([LINES[0], *(f"Jos\u00e9 {line}" for line in LINES[1:])])).cohort
+    typed = ("JOSE\u0301  ", "\uff2aos\u00e9 ")
+    rows = [[str(n), *f"{typed[n % 2]}{line}".split(",")[::-1]] for n, line in enumerate(LINES[:0:-1])]
+    messy = read_features(saved(["Unnamed: 0,b,a,label,person", *map(",".join, rows)])).cohort
+    assert clean.names == messy.names and np.array_equal(clean.labels, messy.labels)
+    assert np.array_equal(clean.rows, messy.rows) and np.array_equal(clean.row_person, messy.row_person)
+
+
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
