@@ -28,12 +28,27 @@ def _progress(saccade: Saccade, gaze: Gaze) -> tuple[Floats, Floats]:
     return gaze.time_s[part], np.maximum.accumulate(shares.clip(0, 1))
 
 
+def _with_ends(saccade: Saccade, gaze: Gaze) -> Saccade:
+    """One more sample on each side, if it is nearby: a saccade's slow ends are not detected."""
+    at_deg = gaze.at_deg.item
+    first, last = max(saccade.first - 1, 0), min(saccade.last + 1, len(gaze.at_deg) - 1)
+    first = first if abs(at_deg(first) - saccade.from_deg) < UNDER_WAY_DEG else saccade.first
+    last = last if abs(at_deg(last) - saccade.to_deg) < UNDER_WAY_DEG else saccade.last
+    return Saccade(first, last, gaze.time_s.item(first), gaze.time_s.item(last), at_deg(first), at_deg(last))
+
+
 def onset_s(saccade: Saccade, gaze: Gaze) -> float:
     """The first sample that is under way, less the time a saccade of this size takes to get there."""
+    if gaze.rate_hz < MIN_RATE_HZ:
+        saccade = _with_ends(saccade, gaze)
     time_s, progress = _progress(saccade, gaze)
     under_way = int(np.argmax(progress * saccade.amplitude_deg >= UNDER_WAY_DEG))
     usual_s = _USUAL_S + _USUAL_S_PER_DEG * saccade.amplitude_deg
-    return max(time_s.item(under_way) - usual_s * _time_share(progress.item(under_way)), saccade.start_s)
+    # If it has already landed by then, the sample before says as much about its start.
+    landed = (1 - progress.item(under_way)) * saccade.amplitude_deg < UNDER_WAY_DEG
+    samples = (under_way - 1, under_way) if landed else (under_way,)
+    starts_s = [time_s.item(each) - usual_s * _time_share(progress.item(each)) for each in samples]
+    return max(sum(starts_s) / len(starts_s), saccade.start_s)
 
 
 def duration_s(saccade: Saccade, gaze: Gaze) -> float:

@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from scoring.attention.response import Outcome, first_response, score_antisaccade
@@ -11,7 +11,7 @@ from scoring.saccades import find_movements
 from store.gaze_table import read_gaze_table
 from store.tables import read_table
 from tests.scoring import coded
-from tests.scoring.traces import lost, noisy, path, times, track
+from tests.scoring.traces import lost, noisy, path, saccade_duration_s, times, track
 
 RATES = pytest.mark.parametrize("rate_hz", [30, 120, 250])
 
@@ -26,10 +26,13 @@ def responded(rate_hz, *looks, gap_s=(0, 0)):
 
 @RATES
 @given(latency_s=st.floats(0.1, 0.6), size_deg=st.floats(3, 20), away=st.booleans())
+@example(latency_s=0.2617, size_deg=3.0, away=False)  # all but over within one frame at 30 Hz
 def test_latency_is_timed_between_samples(rate_hz, latency_s, size_deg, away):
     found = responded(rate_hz, (0.5 + latency_s, -size_deg if away else size_deg))
     assert found.away == away
-    assert found.latency_s == pytest.approx(latency_s, abs=0.007)
+    # A saccade that is briefer than a frame leaves the same samples wherever it lies within the frame.
+    unknowable_s = max(1 / rate_hz - saccade_duration_s(size_deg), 0) / 2
+    assert found.latency_s == pytest.approx(latency_s, abs=0.005 + unknowable_s)
 
 
 @RATES
