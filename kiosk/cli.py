@@ -2,11 +2,14 @@
 
 import pkgutil
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import typer
 
-from kiosk import commands
+from kiosk import commands, settings
+from kiosk.i18n import set_language
+from store.types.messages import UserError
 
 
 def build() -> typer.Typer:
@@ -22,6 +25,8 @@ def build() -> typer.Typer:
 
 
 def run() -> None:
+    with suppress(UserError, OSError):  # a command that depends on the settings reports their mistakes itself
+        set_language(settings.load().programme.language)
     try:
         sys.exit(build()(standalone_mode=False))
     except typer.Abort:

@@ -4,13 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from store.types.arrays import Floats
 from store.types.result import Estimate
 
+if TYPE_CHECKING:  # `kiosk predictive-values` does without NumPy
+    from store.types.arrays import Floats
+
 Z_95 = NormalDist().inv_cdf(0.975)
-Share = TypeVar("Share", float, Floats)
+Share = TypeVar("Share", float, "Floats")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def wilson(hits: float, count: float) -> Estimate:
     return Estimate(share, min(max(centre - reach, 0.0), share), max(min(centre + reach, 1.0), share))
 
 
-def weighted_wilson(hits: Floats, weights: Floats, heaviest: float) -> Estimate:
+def weighted_wilson(hits: "Floats", weights: "Floats", heaviest: float) -> Estimate:
     """A weighted proportion of `hits` (each from 0 to 1). With equal weights, this is `wilson`.
 
     Each bound is Wilson's at the effective sample size that holds had one more person, of the
