@@ -1,16 +1,17 @@
 """The work behind `kiosk demo`."""
 
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
-from kiosk import settings, wording
+from kiosk import settings
 from kiosk.engine import registry, simulation
-from kiosk.engine.battery import Kind
+from kiosk.engine.battery import Battery, Kind
 from kiosk.engine.grading import grade
 from kiosk.engine.models import model_for
 from kiosk.engine.stopping import allotted
@@ -38,15 +39,7 @@ def run(key: str, kind: Kind, seed: int, *, headless: bool, cameras: bool, full:
     stand_in, model = battery.simulate(kind, seed, 0), model_for(battery, simulated=True)
     # Nothing is stored, so nobody is drawn to give training data.
     recording = allotted(simulation.blank(battery, seed), model, full_share=float(full))
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        planned = len(battery.plan(recording.seed, recording.screen, recording.seeing))
-        bar = progress.add_task(wording.test_title(key), total=planned)
-
-        def tell(update: Update) -> None:
-            if isinstance(update, Trial):
-                progress.update(bar, completed=update.number + 1)
-
+    with _progress(battery, recording) as tell:
         if headless:
             recording = simulation.rehearse(battery, stand_in, recording, tell, cameras=cameras, model=model)
         else:
@@ -71,6 +64,23 @@ def run(key: str, kind: Kind, seed: int, *, headless: bool, cameras: bool, full:
         person, visit, [result], chosen.programme, chosen.programme.slip_language or language, practice=True
     )
     return Demonstration(recording, result, slip)
+
+
+@contextmanager
+def _progress(battery: Battery, recording: Recording) -> Iterator[Callable[[Update], None]]:
+    if not sys.stderr.isatty():  # a script is spared the import of Rich
+        yield lambda update: None
+        return
+    from kiosk.progress import long_work
+
+    planned = len(battery.plan(recording.seed, recording.screen, recording.seeing))
+    with long_work() as report:
+
+        def tell(update: Update) -> None:
+            if isinstance(update, Trial):
+                report(battery.title, update.number + 1, planned)
+
+        yield tell
 
 
 def save_slip(shown: Demonstration, path: Path) -> None:

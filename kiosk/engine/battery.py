@@ -6,16 +6,16 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from store.types.messages import Message
-from store.types.recording import Eye, Recording
-from store.types.screen import Screen
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # every command imports this module, and most need none of these
     from device.simulated.person import Person
     from kiosk.engine.study import Study
     from kiosk.plots import Plot
     from kiosk.reports.page import Section
     from scoring.measurements import Measurements
     from scoring.recipe import Recipe
+    from store.types.recording import Eye, Recording
+    from store.types.screen import Screen
     from tasks.script import PlannedTrial
     from tasks.seating import Needs
 
@@ -50,11 +50,11 @@ class Battery:
     questions: tuple[Question, ...]
     preparation: Message  # what the operator sees to before the headset goes on
     needs: "Needs"
-    plan: Callable[[int, Screen, Eye], "list[PlannedTrial]"]  # from the seed, screen and seeing eyes
+    plan: "Callable[[int, Screen, Eye], list[PlannedTrial]]"  # from the seed, screen and seeing eyes
     simulate: Callable[[Kind, int, int], "Person"]  # from the kind, the person's seed and the visit's number
-    measure: Callable[[Recording], "Measurements"]
+    measure: "Callable[[Recording], Measurements]"
     labels: dict[str, Message]  # for the measures in a summary
-    plots: Callable[[Recording], "list[Plot]"]
+    plots: "Callable[[Recording], list[Plot]]"
     recipe: "Recipe"
     analyses: "Callable[[Study], list[Section]] | None" = None  # its own part of the model report
     rounds: int = 1  # in its plan; with more than one, a model may stop it early

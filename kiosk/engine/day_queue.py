@@ -8,8 +8,7 @@ from enum import Enum, auto
 from itertools import pairwise
 from statistics import median
 
-from kiosk.engine.triage import headline
-from kiosk.engine.visit import shareable
+from kiosk.engine.triage import headline, shareable
 from store.records import Attendance, Person, Visit
 from store.store import Store
 from store.types.result import Result, Verdict

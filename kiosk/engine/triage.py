@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from kiosk.engine import registry
 from store.types.messages import say
-from store.types.result import Result, Verdict
+from store.types.result import ACUITY, RED_FLAGS, Result, Verdict
 
 HEADLINES = (Verdict.URGENT, Verdict.REFER, Verdict.RETEST, Verdict.PASS)
 FAILURES_THAT_BLAME_EQUIPMENT = 3
@@ -13,6 +14,15 @@ FAILURES_THAT_BLAME_EQUIPMENT = 3
 def headline(results: Iterable[Result]) -> Verdict:
     verdicts = {result.verdict for result in results if result.counts}
     return next((verdict for verdict in HEADLINES if verdict in verdicts), Verdict.UNGRADED)
+
+
+def shareable(results: Iterable[Result]) -> list[Result]:
+    """The results that a list or the ordinary slip may show."""
+    return [result for result in results if not confidential(result)]
+
+
+def confidential(result: Result) -> bool:
+    return result.test not in (RED_FLAGS, ACUITY) and registry.battery(result.test).confidential
 
 
 def after_second_try(result: Result, earlier: Result | None) -> Result:

@@ -1,6 +1,6 @@
 """One person's visit: what to offer, what to keep, and what it comes to. The screens only ask and show."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date
 from math import log10
@@ -19,7 +19,7 @@ from store.records import Person, Session, Visit
 from store.store import Store
 from store.types.messages import Message, Value
 from store.types.recording import Eye, Recording, Trial
-from store.types.result import ACUITY, RED_FLAGS, Result, Verdict
+from store.types.result import ACUITY, Result, Verdict
 
 LOW_ACUITY_LOGMAR = log10(36 / 6)
 # Answers that the visit has before any battery asks for them.
@@ -32,15 +32,6 @@ KNOWN_ALREADY = {
 }
 PRACTICE_BATTERY, PRACTICE_KIND = "practice_battery", "practice_kind"
 PRACTICE_MIX = {Kind.TYPICAL: 7, Kind.AFFECTED: 2, Kind.RESTLESS: 1}
-
-
-def shareable(results: Iterable[Result]) -> list[Result]:
-    """The results that a list or the ordinary slip may show."""
-    return [result for result in results if not confidential(result)]
-
-
-def confidential(result: Result) -> bool:
-    return result.test not in (RED_FLAGS, ACUITY) and registry.battery(result.test).confidential
 
 
 def stand_in_for(person: Person, battery: Battery, kind: Kind, visit: int = 0) -> SimulatedPerson:

@@ -7,8 +7,7 @@ from babel.dates import format_date
 from dateutil.relativedelta import relativedelta
 
 from kiosk import wording
-from kiosk.engine.triage import headline
-from kiosk.engine.visit import confidential
+from kiosk.engine.triage import confidential, headline
 from kiosk.i18n import _, current_language, speaking
 from kiosk.settings import Programme
 from store.records import Person, Visit

@@ -117,7 +117,10 @@ class Entry(Dialog[Answer]):
         yield self._input
 
     def actions(self) -> list[Action]:
-        return [
-            Action("enter", _("Continue"), lambda: self.dismiss(self._read(self._input.value))),
-            self.back(),
-        ]
+        return [Action("enter", _("Continue"), self._submit), self.back()]
+
+    def _submit(self) -> None:
+        typed = self._input.value
+        if self._input.password:  # nobody can mend what they cannot see
+            self._input.clear()
+        self.dismiss(self._read(typed))

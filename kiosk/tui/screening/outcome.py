@@ -8,8 +8,8 @@ from textual.containers import Horizontal, VerticalScroll
 
 from kiosk import wording
 from kiosk.engine import registry
-from kiosk.engine.triage import headline
-from kiosk.engine.visit import Screening, confidential, shareable
+from kiosk.engine.triage import confidential, headline, shareable
+from kiosk.engine.visit import Screening
 from kiosk.i18n import _
 from kiosk.tui.app import KioskApp
 from kiosk.tui.dialogs import Choice
@@ -67,7 +67,7 @@ class Outcome(Page[Next]):
                 # Classmates and teachers can see this screen.
                 hidden = confidential(result)
                 yield Horizontal(
-                    Text(wording.test_title(result.test), classes="test"),
+                    Text(_("Another test") if hidden else wording.test_title(result.test), classes="test"),
                     Text("" if hidden else wording.verdict_word(result.verdict), classes="word"),
                     Text(_("On the guardian's slip.") if hidden else wording.finding(result), classes="why"),
                     classes="line",
