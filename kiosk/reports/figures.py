@@ -18,7 +18,8 @@ def number(value: float | None, form: str = ".3f") -> str:
 def interval(estimate: Estimate, form: str = ".3f") -> str:
     if math.isnan(estimate.value):
         return NOT_KNOWN
-    return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
+    value, low, high = (format(each, form) for each in (estimate.value, estimate.low, estimate.high))
+    return _("{value} ({low} to {high})", value=value, low=low, high=high)
 
 
 def harms_in_words(harms: Harms) -> str:

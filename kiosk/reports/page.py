@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from kiosk.i18n import _, current_language
 from kiosk.plots import Plot
 from kiosk.reports.html import render
 
@@ -25,4 +26,6 @@ class Section:
 
 
 def report_page(title: str, subtitle: str, sections: Sequence[Section]) -> str:
-    return render("report.html", title=title, subtitle=subtitle, sections=sections)
+    if (language := current_language()) != "en":
+        subtitle += " · " + _("Model-translated: a local clinician should check the wording.")
+    return render("report.html", language=language, title=title, subtitle=subtitle, sections=sections)

@@ -52,7 +52,9 @@ class GuidePage(Page[None]):
 
 
 def _card(part: guide.Part) -> Text:
-    tips = (Content.assemble((tip.title, "bold"), f"\n{tip.text}".rstrip()) for tip in part.tips)
+    tips = (
+        Content.assemble((f"- {tip.title}", "bold $accent"), f"\n{tip.text}".rstrip()) for tip in part.tips
+    )
     lines = [Content.styled(part.title, "bold $primary"), *tips]
     return Text(Content("\n").join(lines), classes="card")
 

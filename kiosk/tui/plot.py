@@ -1,5 +1,7 @@
 """Draws a `Plot` in the terminal."""
 
+from itertools import cycle
+
 import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -33,6 +35,8 @@ class PlotView(Vertical):
             canvas = PlotextPlot()
             _draw_chart(canvas, plot) if isinstance(plot, Chart) else _draw_bars(canvas, plot)
             yield canvas
+            if isinstance(plot, Chart) and len(plot.series) > 1:
+                yield Text(_legend(plot))
 
 
 def _draw_chart(canvas: PlotextPlot, chart: Chart) -> None:
@@ -42,13 +46,20 @@ def _draw_chart(canvas: PlotextPlot, chart: Chart) -> None:
         if len(shown):
             mark, colour = MARKS[place % len(MARKS)]
             draw = canvas.plt.plot if series.style == "line" else canvas.plt.scatter
-            label = series.label if len(chart.series) > 1 else None
-            draw(series.x[shown].tolist(), series.y[shown].tolist(), marker=mark, color=colour, label=label)
+            draw(series.x[shown].tolist(), series.y[shown].tolist(), marker=mark, color=colour)
     canvas.plt.xlabel(f"{chart.x_label} → · {chart.y_label} ↑")
     if chart.x_range:
         canvas.plt.xlim(*chart.x_range)
     if chart.y_range:
         canvas.plt.ylim(*chart.y_range)
+
+
+def _legend(chart: Chart) -> Content:
+    """plotext's own takes a Chinese letter for one cell wide, which breaks the lines that it lies on."""
+    return Content("   ").join(
+        Content.styled(f"{'▞' if mark == 'hd' else mark} {series.label}", f"rgb{colour}".replace(" ", ""))
+        for series, (mark, colour) in zip(chart.series, cycle(MARKS), strict=False)
+    )
 
 
 def _draw_bars(canvas: PlotextPlot, bars: Bars) -> None:
