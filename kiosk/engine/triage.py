@@ -18,11 +18,11 @@ def headline(results: Iterable[Result]) -> Verdict:
 
 def shareable(results: Iterable[Result]) -> list[Result]:
     """The results that a list or the ordinary slip may show."""
-    return [result for result in results if not confidential(result)]
+    return [result for result in results if not confidential(result.test)]
 
 
-def confidential(result: Result) -> bool:
-    return result.test not in (RED_FLAGS, ACUITY) and registry.battery(result.test).confidential
+def confidential(test: str) -> bool:
+    return test not in (RED_FLAGS, ACUITY) and registry.battery(test).confidential
 
 
 def after_second_try(result: Result, earlier: Result | None) -> Result:

@@ -52,7 +52,7 @@ def compose(
     person: Person, visit: Visit, results: list[Result], programme: Programme, language: str, practice: bool
 ) -> Slip:
     """`results` are either those that anyone may see, or one for the guardian alone."""
-    private = any(map(confidential, results))
+    private = any(confidential(result.test) for result in results)
     verdict = results[0].verdict if private else headline(results)
     with speaking(language):
         warnings = [

@@ -65,7 +65,7 @@ class Outcome(Page[Next]):
         with VerticalScroll():
             for result in self._results:
                 # Classmates and teachers can see this screen.
-                hidden = confidential(result)
+                hidden = confidential(result.test)
                 yield Horizontal(
                     Text(_("Another test") if hidden else wording.test_title(result.test), classes="test"),
                     Text("" if hidden else wording.verdict_word(result.verdict), classes="word"),
@@ -114,7 +114,7 @@ async def _give_slips(app: KioskApp, screening: Screening) -> bool:
     """False if the operator went back."""
     for results in (
         shareable(screening.results),
-        *([each] for each in screening.results if confidential(each)),
+        *([each] for each in screening.results if confidential(each.test)),
     ):
         if any(result.verdict is not Verdict.SKIPPED for result in results):
             page = SlipPage(
