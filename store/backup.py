@@ -27,6 +27,7 @@ NOTE = "backup"
 class _LastBackup:
     name: str  # of this computer's folder on a stick
     journal_number: int = -1
+    place: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,12 @@ class Backup:
 def is_backed_up(store: Store) -> bool:
     last = store.db.note(NOTE, _LastBackup)
     return last is not None and last.journal_number == store.journal.last_number()
+
+
+def last_place(store: Store) -> str:
+    """Where the last backup went, if its folder is still there: an empty mount point is no stick."""
+    last = store.db.note(NOTE, _LastBackup)
+    return last.place if last and last.place and Path(last.place, BACKUPS_NAME, last.name).is_dir() else ""
 
 
 def back_up(store: Store, stick: Path) -> Path:
@@ -59,7 +66,7 @@ def back_up(store: Store, stick: Path) -> Path:
     read_keyring(store.folder).write(folder)
     # The backup is made even where the laptop's own disk is too full to note it.
     with suppress(UserError), store.atomic():
-        store.db.set_note(NOTE, _LastBackup(name, journal_number))
+        store.db.set_note(NOTE, _LastBackup(name, journal_number, str(stick.resolve())))
         store.audit.log("made a backup")
     return folder
 

@@ -20,6 +20,7 @@ PRAGMAS = (
     "synchronous = full",
     "fullfsync = on",  # macOS otherwise leaves a commit in the disk's cache
     "secure_delete = on",
+    "temp_store = memory",  # a temporary file, such as a long sort's, would not be encrypted
     "cache_size = -32000",  # KiB: the search index of 100,000 people stays decrypted
 )
 BUSY_TIMEOUT_S = 10

@@ -151,6 +151,7 @@ class Diagnosis(Owned):
     measures: dict[str, float] = field(default_factory=dict)
     clinician: str = ""
     blinded: bool = True  # the screening result was still hidden when it was entered
+    retracted: bool = False  # entered by mistake; the row stays, so that the laptop hears of it
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -175,10 +175,17 @@ class Diagnoses(Part):
             self._audit.log("entered a diagnosis", diagnosis.person_id)
             return self._journal.save(diagnosis)
 
+    def retract(self, diagnosis: Diagnosis) -> None:
+        """As if it had never been entered, so any referral that it answered is open again."""
+        with self._db.atomic():
+            self._audit.log("took a diagnosis back", diagnosis.person_id)
+            self._journal.save(replace(diagnosis, retracted=True))
+
     def of(self, person_id: str) -> dict[str, Diagnosis]:
         """By battery."""
         entered = sorted(self._people.records(Diagnosis, person_id), key=lambda each: each.at)
-        return {diagnosis.battery: diagnosis for diagnosis in entered}
+        return {diagnosis.battery: diagnosis for diagnosis in entered if not diagnosis.retracted}
 
     def all(self, battery: str | None = None) -> list[Diagnosis]:
-        return self._journal.select(Diagnosis, "battery = coalesce(?, battery)", [battery])
+        entered = self._journal.select(Diagnosis, "battery = coalesce(?, battery)", [battery])
+        return [diagnosis for diagnosis in entered if not diagnosis.retracted]

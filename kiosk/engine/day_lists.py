@@ -7,6 +7,7 @@ from pathlib import Path
 from kiosk.engine.day_queue import Line
 from kiosk.i18n import _
 from kiosk.wording import finding, verdict_word
+from store.files import replacing
 from store.store import Store
 from store.tables import save_table
 from store.types.result import Verdict
@@ -35,7 +36,8 @@ def save_referrals(store: Store, queue: Sequence[Line], day: date, folder: Path)
         )
     header = (_("ID"), _("Name"), _("Born"), _("Class"), _("Result"), _("Reason"), _("Guardian"), _("Phone"))
     path = folder / f"referrals-{day}-{store.id[:4]}.csv"
-    save_table(path, header, rows, for_spreadsheet=True)
+    with replacing(path) as draft:  # the stick is pulled out at once
+        save_table(draft, header, rows, for_spreadsheet=True)
     store.audit.log("saved the referral list")
     return path
 

@@ -10,7 +10,9 @@ import numpy as np
 
 from kiosk.engine.battery import Battery
 from kiosk.engine.hospital.exports import open_batteries
-from kiosk.engine.hospital.referrals import confidential, referrals
+from kiosk.engine.hospital.referrals import referrals
+from kiosk.engine.triage import confidential
+from kiosk.i18n import _
 from kiosk.plots import Bars
 from kiosk.reports.figures import interval
 from kiosk.reports.page import Section, Table, report_page
@@ -18,10 +20,11 @@ from scoring.statistics import wilson
 from store.cases import Case, screened
 from store.records import Examined
 from store.store import Store
+from store.types.messages import say
 from store.types.result import Estimate, Grading, Verdict
 
-STAGES = ("Screened", "Referred", "Attended", "Confirmed")
-NOT_RECORDED = "not recorded"
+STAGES = (say("People screened"), say("Referred"), say("Attended"), say("Confirmed"))
+NOT_RECORDED = say("not recorded")
 
 
 @dataclass(frozen=True)
@@ -58,13 +61,13 @@ def summarise(store: Store) -> Programme:
     by_site = defaultdict(list)
     by_operator, by_headset = defaultdict(list), defaultdict(list)
     for case in cases:
-        by_site[case.visits[0].site or NOT_RECORDED].append(_stage_reached(case))
+        by_site[case.visits[0].site or _(NOT_RECORDED)].append(_stage_reached(case))
         headsets = {session.id: session.headset for _visit, session in case.sessions}
         for visit, finding in case.findings:
             if finding.session_id in headsets:
                 untestable = finding.result.verdict is Verdict.RETEST or finding.result.unable
-                by_operator[visit.operator or NOT_RECORDED].append(untestable)
-                by_headset[headsets[finding.session_id] or NOT_RECORDED].append(untestable)
+                by_operator[visit.operator or _(NOT_RECORDED)].append(untestable)
+                by_headset[headsets[finding.session_id] or _(NOT_RECORDED)].append(untestable)
     return Programme(
         store.practice,
         _funnel([stage for stages in by_site.values() for stage in stages]),
@@ -120,73 +123,83 @@ def programme_page(programme: Programme, today: date) -> str:
         _models_section(programme.models),
         _untestable_section(programme),
     ]
-    return report_page("Programme report", f"All records on this computer, {today.isoformat()}", sections)
+    return report_page(_("Programme report"), _("All records on this computer, {day}", day=today), sections)
 
 
 def _funnel_section(programme: Programme) -> Section:
     everyone, referred, attended, confirmed = programme.stages
     rows = [[site, *stages] for site, stages in programme.stages_by_site.items()]
+    stages = [_(stage) for stage in STAGES]
+    figures = _(
+        "People screened: {everyone}. Referred: {referred}. Of those, examined: {attended}, with a condition "
+        "confirmed in {confirmed}. Not yet seen: {unseen}.",
+        everyone=everyone,
+        referred=referred,
+        attended=attended,
+        confirmed=confirmed,
+        unseen=referred - attended,
+    )
+    counting = _(
+        "Each person counts once, at the site of their first visit. Referrals from a confidential battery "
+        "are left out."
+    )
+    warning = _(
+        "This is a practice programme. Its people are simulated, and no figure here is clinical evidence."
+    )
     return Section(
-        "From screening to diagnosis",
-        [
-            f"Of {everyone} people screened, {referred} were referred. Of those, {attended} have been "
-            f"examined, and a condition was confirmed in {confirmed}. Not yet seen: {referred - attended}.",
-            "Each person counts once, at the site of their first visit. Referrals from a confidential "
-            "battery are left out.",
-        ],
-        [Table("People by site", ["Site", *STAGES], [*rows, ["All", *programme.stages]])],
-        [Bars("People at each stage", "People", STAGES, np.array(programme.stages, float))],
-        ["This is a practice programme. Its people are simulated, and no figure here is clinical evidence."]
-        * programme.practice,
+        _("From screening to diagnosis"),
+        [figures, counting],
+        [Table(_("People by site"), [_("Site"), *stages], [*rows, [_("Everyone"), *programme.stages]])],
+        [Bars(_("People at each stage"), _("People"), stages, np.array(programme.stages, float))],
+        [warning] * programme.practice,
     )
 
 
 def _models_section(records: Sequence[ModelRecord]) -> Section:
-    title = "Predicted and observed PPV"
+    title, observed, predicted = _("Predicted and observed PPV"), _("Observed PPV"), _("Predicted PPV")
     if not records:
-        return Section(title, ["No model has referred anyone yet."])
+        return Section(title, [_("No model has referred anyone yet.")])
     rows = [
         [
-            *(each.battery, each.model_id, each.referred, each.examined, each.confirmed),
+            *(each.model_id, each.referred, each.examined, each.confirmed),
             *(interval(each.observed_ppv, ".0%"), interval(each.predicted_ppv, ".0%")),
         ]
         for each in records
     ]
-    bars = {
-        f"{each.model_id}, {kind}": 100 * estimate.value
+    plots = [
+        Bars(
+            each.model_id,
+            "%",
+            [observed, predicted],
+            100 * np.array([each.observed_ppv.value, each.predicted_ppv.value]),
+        )
         for each in records
         if each.examined
-        for kind, estimate in (("observed", each.observed_ppv), ("predicted", each.predicted_ppv))
-    }
-    header = ["Battery", "Model", "Referred", "Examined", "Confirmed", "Observed PPV", "Predicted PPV"]
-    return Section(
-        title,
-        [
-            "Predicted PPV comes from the model's held-out results, at the prevalence set on the laptops. "
-            "Observed PPV is among its referrals who were examined, without the hospital's own patients. "
-            "It reads high if those who attend are worse off, or if the headset was offered mostly to "
-            "people who failed the letter test. Intervals are 95%."
-        ],
-        [Table("Referrals by each model", header, rows)],
-        [Bars("PPV", "%", list(bars), np.array(list(bars.values())))] if bars else [],
+    ]
+    about = _(
+        "Predicted PPV comes from the model's held-out results, at the prevalence set on the laptops. "
+        "Observed PPV is among its referrals who were examined, without the hospital's own patients. "
+        "It reads high if those who attend are worse off, or if the headset was offered mostly to "
+        "people who failed the letter test. Intervals are 95%."
     )
+    header = [_("Model"), *map(_, STAGES[1:]), observed, predicted]
+    return Section(title, [about], [Table(_("Referrals by each model"), header, rows)], plots)
 
 
 def _untestable_section(programme: Programme) -> Section:
+    title = _("Who could not be tested")
+    if not programme.untestable_by_headset:
+        return Section(title, [_("Nobody has worn the headset yet.")])
     tables, plots = [], []
-    groups = {"operator": programme.untestable_by_operator, "headset": programme.untestable_by_headset}
-    for by, shares in groups.items():
+    for caption, by, shares in (
+        (_("Untestable, by operator"), _("Operator"), programme.untestable_by_operator),
+        (_("Untestable, by headset"), _("Headset"), programme.untestable_by_headset),
+    ):
         rates = {name: wilson(share.count, share.of) for name, share in shares.items()}
         rows = [[name, share.of, share.count, interval(rates[name], ".0%")] for name, share in shares.items()]
-        tables.append(
-            Table(f"By {by}", [by.capitalize(), "Tests", "Untestable", "Rate (95% interval)"], rows)
-        )
-        percents = np.array([100 * rate.value for rate in rates.values()])
-        plots.append(Bars(f"Untestable, by {by}", "%", list(rates), percents))
-    title = "Who could not be tested"
-    if not programme.untestable_by_headset:
-        return Section(title, ["Nobody has worn the headset yet."])
-    about = (
+        tables.append(Table(caption, [by, _("Tests"), _("Untestable"), _("Rate (95% interval)")], rows))
+        plots.append(Bars(caption, "%", list(rates), np.array([100 * rate.value for rate in rates.values()])))
+    about = _(
         "A headset test is untestable when its last try gave data too poor to judge, or the person could "
         "not do it. An operator far above the rest may need training; a headset, mending."
     )

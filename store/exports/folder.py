@@ -1,7 +1,7 @@
 """Where an export goes."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,10 +13,16 @@ def fresh_folder(folder: Path) -> Iterator[Path]:
     """Filled only once all is written. An earlier export in it could hold someone who has withdrawn."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError("{path} is already in use; name a new or empty folder.", path=str(folder))
-    folder = folder.resolve()
-    with TemporaryDirectory(prefix=".export-", dir=folder.parent) as holder:
-        (draft := Path(holder) / "export").mkdir()
-        yield draft
-        folder.mkdir(exist_ok=True)
-        for made in list(draft.iterdir()):
-            made.rename(folder / made.name)
+    was_there = folder.exists()
+    folder.mkdir(exist_ok=True)
+    try:
+        # Inside it, since it may be a whole stick; and in plain sight, since a power cut would leave it.
+        with TemporaryDirectory(prefix="unfinished-", dir=folder) as draft:
+            yield Path(draft)
+            for made in list(Path(draft).iterdir()):
+                made.rename(folder / made.name)
+    except BaseException:
+        if not was_there:
+            with suppress(OSError):
+                folder.rmdir()
+        raise

@@ -1,6 +1,5 @@
 """The drop: a place that both sides can reach, and that neither has to trust."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ import msgspec
 from fsspec import AbstractFileSystem
 from fsspec.implementations.local import LocalFileSystem
 
+from store.files import write_whole
 from store.sync import servers
 from store.sync.keys import LARGEST_KEY_FILE_BYTES, Card
 from store.sync.settings import SyncSettings
@@ -75,12 +75,12 @@ class Drop:
         """The file takes its name only when it is whole."""
         whole = f"{self.root}/{path}"
         self.files.makedirs(dirname(whole), exist_ok=True)
+        if isinstance(self.files, LocalFileSystem):  # a stick is pulled out as soon as we say "done"
+            write_whole(Path(whole), content)
+            return
         try:
             with self.files.open(f"{whole}.part", "wb") as file:
                 file.write(content)
-                if isinstance(self.files, LocalFileSystem):  # a stick is pulled out as soon as we say "done"
-                    file.flush()
-                    os.fsync(file.fileno())
         except OSError:
             with suppress(OSError):
                 self.files.rm_file(f"{whole}.part")

@@ -1,23 +1,33 @@
 """The day's pages, driven by keys at 80x24."""
 
 import asyncio
+import re
+import shlex
+import shutil
+import time
 from contextlib import asynccontextmanager
 from datetime import date, timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from kiosk.engine import day_checks
+from kiosk.engine.updates import Phase
 from kiosk.settings import Settings
 from kiosk.tui.app import KioskApp
 from kiosk.tui.day.lock import Lock
 from kiosk.tui.day.operators import RecoveryKey
 from kiosk.tui.day.queue import Queue
+from kiosk.tui.day.sticks import typed_path
+from kiosk.tui.page import Page
+from kiosk.tui.screening.run import RunPage
 from kiosk.tui.welcome import Welcome
 from store.records import Person
 from store.settings import DaySettings
 from store.store import set_up, unlock
+from tasks.settings import DisplaySettings
 from tests.store.making import PASSPHRASE, RECOVERY_KEY, bytes_under, visit
-from tests.tui.driving import answer, reach, screen_text, see
+from tests.tui.driving import answer, reach, screen_text, see, until
 
 AWKWARD = "[red]x <b> =1+1 [/]"
 
@@ -39,8 +49,8 @@ def records(home):
 
 
 @asynccontextmanager
-async def opened(secret=PASSPHRASE, **day):
-    async with KioskApp(Settings(day=DaySettings(**day))).run_test(size=(80, 24)) as pilot:
+async def opened(secret=PASSPHRASE, **settings):
+    async with KioskApp(Settings(**settings)).run_test(size=(80, 24)) as pilot:
         await answer(pilot, "Screening day", "2")
         if secret:
             await enter(pilot, "Type your passphrase", secret)
@@ -61,7 +71,7 @@ async def test_from_first_use_through_an_urgent_case_to_a_backup_and_a_new_lapto
     monkeypatch.setattr("kiosk.tui.day.sticks.sticks", lambda: [stick])
     monkeypatch.chdir(stick)
     async with opened(secret=None) as pilot:
-        await answer(pilot, "Set up this laptop", "enter")
+        await answer(pilot, "Set up this computer", "enter")
         await enter(pilot, "Type your name", "Grace")
         await enter(pilot, "choose a passphrase", PASSPHRASE)
         await enter(pilot, "once more", "a slip of the hand")
@@ -100,11 +110,80 @@ async def test_from_first_use_through_an_urgent_case_to_a_backup_and_a_new_lapto
     async with opened(secret=None) as pilot:
         await answer(pilot, "Restore a backup", "2")
         await answer(pilot, "Which backup?", "enter")
-        await enter(pilot, "passphrase of that laptop", key)
+        await enter(pilot, "passphrase of that computer", key)
         await answer(pilot, "is restored", "enter")
         await enter(pilot, "Type your passphrase", PASSPHRASE)
         await answer(pilot, "today's date?", "y")
         await see(pilot, "Done: 2 of 2")
+
+
+async def test_the_first_task_is_at_most_ten_keys_from_picking_the_child(records, display):
+    """Enter is the usual next step on every page but consent, so the kiosk decides how many it takes."""
+    async with opened(display=DisplaySettings(width_cm=34.5)) as pilot:
+        app, presses = pilot.app, 0
+        await start_the_day(pilot)
+
+        def step():
+            return app.screen, getattr(app.screen, "status", None), app.screen.instruction()
+
+        def wants_a_key():
+            page = app.screen
+            return (
+                page.status.waiting
+                if isinstance(page, RunPage)
+                else isinstance(page, Page) and page.is_mounted
+            )
+
+        def begun():
+            return isinstance(app.screen, RunPage) and app.screen.status.phase is Phase.TRIAL
+
+        while not begun():
+            before, presses = step(), presses + 1
+            assert presses <= 10
+            await pilot.press("a" if "Yes to all three" in screen_text(app) else "enter")
+            await until(pilot, lambda before=before: begun() or (wants_a_key() and step() != before))
+    print(f"Key presses, answers included: {presses}")
+
+
+async def test_the_cursor_stays_with_a_child_whose_details_were_looked_at(records):
+    async with opened() as pilot:
+        await start_the_day(pilot)
+        await pilot.press("down", "d")
+        await answer(pilot, "Erase", "escape")
+        await answer(pilot, "> Amina Yusuf", "enter")
+        await answer(pilot, "May we do the check?", "n", "enter")
+        await see(pilot, f"> {AWKWARD}")
+
+
+async def test_it_locks_on_waking_from_sleep(records, monkeypatch):
+    async with opened() as pilot:
+        await start_the_day(pilot)
+        clock = SimpleNamespace(monotonic=time.monotonic, time=lambda: time.time() + 3600)
+        monkeypatch.setattr("kiosk.tui.day.lock.time", clock)
+        await reach(pilot, Lock)
+
+
+async def test_a_typed_backup_folder_is_used_again_with_one_key(records, tmp_path, monkeypatch):
+    (folder := tmp_path / "copies").mkdir()
+    monkeypatch.setattr("kiosk.tui.day.sticks.sticks", list)
+    async with opened() as pilot:
+        await start_the_day(pilot)
+        await pilot.press("b")
+        await enter(pilot, "Plug in a USB stick", str(folder))
+        await answer(pilot, "made and checked", "enter")
+        await answer(pilot, "Call the next person", "b")
+        await answer(pilot, "made and checked", "enter")
+        shutil.rmtree(folder / "fieldgaze-backups")  # as a stick's mount point looks once it is out
+        await answer(pilot, "Call the next person", "b")
+        await see(pilot, "Plug in a USB stick")
+
+
+def test_a_file_is_found_however_a_terminal_drops_it(tmp_path):
+    (path := tmp_path / "Ana's class (2A) & 2B.csv").touch()
+    escaped = re.sub(r"([ '()&])", r"\\\1", str(path))
+    for typed in (path, f'"{path}"', f"& '{path}'", shlex.quote(str(path)), f"{escaped} ", path.as_uri()):
+        assert typed_path(str(typed)) == path
+    assert typed_path("~nobody-at-all/x").name == "x"
 
 
 async def test_a_walk_in_is_warned_of_and_consent_is_kept_as_given(records):
@@ -161,7 +240,7 @@ async def test_a_clock_that_went_back_needs_the_date_and_yesterdays_queue_is_off
 
 async def test_it_locks_when_idle_but_not_in_a_test_and_another_operator_takes_over(records):
     records.operators.add("Li Wei", "quite another phrase")
-    async with opened(idle_lock_minutes=60) as pilot:
+    async with opened(day=DaySettings(idle_lock_minutes=60)) as pilot:
         app = pilot.app
         await start_the_day(pilot)
         app.testing, app.last_key_s = True, app.last_key_s - 3601
@@ -210,7 +289,7 @@ async def test_finding_merging_undoing_and_erasing(records):
         await enter(pilot, "not this person's ID", amina.code)
         await answer(pilot, "Erased.", "enter")
         await answer(pilot, "Done: 0 of 1", "m")
-        await answer(pilot, "Audit log", "5")
+        await answer(pilot, "4  Audit log", "4")
         await see(pilot, "erased on withdrawal")
     assert records.people.search("yusuf") == [twin]
 
@@ -219,14 +298,14 @@ async def test_an_operator_is_added_and_takes_over_at_the_lock(records):
     async with opened() as pilot:
         await start_the_day(pilot)
         await pilot.press("m")
-        await answer(pilot, "6  Operators", "6")
+        await answer(pilot, "5  Operators", "5")
         await answer(pilot, "Add an operator", "enter")
         await enter(pilot, "new operator's name", "Li Wei")
         await enter(pilot, "choose a passphrase", "quite another phrase")
         await enter(pilot, "once more", "quite another phrase")
         await answer(pilot, "Make a new backup", "enter")
         await answer(pilot, "Call the next person", "m")
-        await answer(pilot, "7  Lock", "7")
+        await answer(pilot, "6  Lock", "6")
         await enter(pilot, "Type your passphrase", "quite another phrase")
         await see(pilot, "Call the next person")
         assert screen_text(pilot.app).splitlines()[0].split()[-2:] == ["Li", "Wei"]

@@ -9,6 +9,7 @@ import pytest
 from store import codec
 from store.database import StorageError
 from store.folders import DATABASE_NAME
+from store.ledger import LEDGER_NAME
 from store.records import Person, Withdrawal
 from store.store import Store
 from store.sync import outbox, releases
@@ -368,6 +369,22 @@ def test_a_side_restored_from_an_older_backup_is_sent_what_it_lost(sites, restor
     for _round in range(3):
         van.sync(), hospital.sync()
     assert hospital.records() == van.records() and van.sync().unreceipted == Counts()
+
+
+def test_a_laptop_restored_from_before_a_withdrawal_learns_of_it_from_the_hospital(sites):
+    hospital, van, _other = sites
+    leaver = van.screen("Leaver")
+    van.sync(), hospital.sync(), van.sync()
+    restore = snapshot(van)
+    van.store.people.withdraw(leaver.id)
+    van.sync(), hospital.sync(), van.sync(), hospital.sync()
+    (van.store.folder / LEDGER_NAME).unlink()  # it went with the lost laptop
+    restore()
+    assert van.names() == ["Leaver"]
+    van.screen("Newcomer")
+    for _round in range(3):
+        van.sync(), hospital.sync()
+    assert van.names() == hospital.names() == ["Newcomer"]
 
 
 def test_practice_and_real_programmes_do_not_mix(sites, tmp_path):

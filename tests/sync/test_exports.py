@@ -197,4 +197,4 @@ def test_the_programme_report_counts_each_stage(sites):
 
 
 def test_the_report_of_an_empty_programme(sites):
-    assert "Of 0 people screened" in programme_page(summarise(sites[0].store), TODAY)
+    assert "People screened: 0." in programme_page(summarise(sites[0].store), TODAY)

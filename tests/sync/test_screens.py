@@ -9,16 +9,18 @@ from functools import partial
 import pytest
 
 from kiosk.engine import models, registry
-from kiosk.engine.hospital import rehearsal
+from kiosk.engine.hospital import referrals, rehearsal
 from kiosk.engine.simulation import simulate
 from kiosk.settings import Settings
 from kiosk.tui.app import KioskApp
 from kiosk.tui.hospital import field
-from kiosk.tui.hospital.person import Results
+from kiosk.tui.hospital.person import PersonPage, Results
 from kiosk.tui.hospital.start import run_hospital
 from kiosk.tui.hospital.training import Review
 from kiosk.tui.page import Help
+from kiosk.tui.welcome import Welcome
 from store.cases import Case
+from store.keyring import Keyring
 from store.records import Examined
 from store.sync.keys import Keys, Role
 from store.sync.settings import SyncSettings
@@ -68,7 +70,7 @@ async def test_setting_up_and_enrolling_from_both_ends(tmp_path):
         await enter(pilot, "Type a name for this computer", "[red]Clinic")
         await enter(pilot, "folder for the backup", tmp_path)
         await enter(pilot, "Choose a passphrase", PASSPHRASE)
-        await enter(pilot, "Type it again", PASSPHRASE)
+        await enter(pilot, "once more", PASSPHRASE)
         await answer(pilot, "Put that stick away", "enter")
         await answer(pilot, hospital.card.fingerprint.replace(" ", "   "), "enter")
         await answer(pilot, "Take in sessions", "enter")
@@ -184,6 +186,47 @@ async def test_looking_first_is_recorded_against_the_diagnosis(tmp_path):
         await answer(pilot, "examination of Amina", "left", "enter")
         await see(pilot, "Amblyopia: not found")
     assert not hospital.store.diagnoses.of(child.id)["amblyopia"].blinded
+
+
+async def test_a_diagnosis_of_the_wrong_child_is_taken_back_and_a_person_erased(tmp_path):
+    hospital, van = programme(tmp_path, 1)
+    child = van.screen(results=REFERRED, day=TODAY - timedelta(40))
+    van.sync(), hospital.sync()
+    hospital.diagnose(child, positive=False)
+    hospital.sync(), van.sync()
+    assert referrals.follow_ups(van.store, TODAY, 30) == []
+    async with sitting_at(hospital, lambda app, store: app.ask(PersonPage(Case(store, child)))) as pilot:
+        await answer(pilot, "Amblyopia: not found", "u")
+        await answer(pilot, "For which condition?", "enter")
+        await answer(pilot, "by mistake?", "y")
+        await see(pilot, "Examine the person")
+        hospital.sync(), van.sync()
+        assert len(referrals.worklist(hospital.store, TODAY, 30)) == 1
+        assert len(referrals.follow_ups(van.store, TODAY, 30)) == 1 and referrals.outcomes(van.store) == []
+        await pilot.press("e")
+        await see(pilot, "Consent to the check")
+        assert "Refer" not in screen_text(pilot.app)
+        await pilot.press("x")
+        await enter(pilot, "type their ID", child.code)
+        await answer(pilot, "Erased.", "enter")
+        await reach(pilot, Welcome)
+    hospital.sync(), van.sync()
+    assert hospital.names() == van.names() == []
+
+
+async def test_the_hospital_is_reminded_to_back_up(tmp_path, monkeypatch):
+    hospital, van = programme(tmp_path, 1)
+    Keyring().write(hospital.store.folder)
+    monkeypatch.setattr("kiosk.tui.day.sticks.sticks", lambda: [tmp_path / "stick"])
+    van.screen(), van.sync(), hospital.sync()
+    async with sitting_at(hospital, run_hospital) as pilot:
+        await answer(pilot, "changed since the last backup", "b")
+        await answer(pilot, "made and checked", "enter")
+        await see(pilot, "Take in sessions")
+        assert "last backup" not in screen_text(pilot.app)
+        await pilot.press("m")
+        await answer(pilot, "Audit log", "enter")
+        await see(pilot, "made a backup")
 
 
 async def test_a_blank_sheet_is_filled_in_and_reports_are_saved(tmp_path, browsed):

@@ -34,6 +34,14 @@ MEASURES = {
 }
 
 
+TYPE_WORDS = {"glaucoma": say("Glaucoma"), "neuro-ophthalmic": say("Neuro-ophthalmic")}
+
+
+def type_word(kind: str) -> str:
+    """A known type in the operator's language, and free text as it was typed."""
+    return _(TYPE_WORDS[kind]) if kind in TYPE_WORDS else kind
+
+
 def conditions() -> dict[str, Message]:
     named = {key: battery.condition for key, battery in registry.batteries().items()}
     return named | {OTHER: say("Another eye condition")}

@@ -5,7 +5,7 @@ from datetime import date
 
 from kiosk.engine.battery import Battery
 from kiosk.engine.hospital import referrals
-from kiosk.engine.hospital.diagnoses import Findings, conditions
+from kiosk.engine.hospital.diagnoses import Findings, conditions, type_word
 from kiosk.engine.hospital.models import Readiness, readiness
 from kiosk.engine.hospital.referrals import EYES, Call, Urgency, examination
 from kiosk.i18n import _
@@ -79,7 +79,7 @@ def outcome(findings: Findings) -> str:
     condition = _(conditions()[findings.test])
     if not findings.positive:
         return _("{condition}: not found", condition=condition)
-    details = [_(EYE_WORDS[findings.eye]) if findings.eye else "", findings.type]
+    details = [_(EYE_WORDS[findings.eye]) if findings.eye else "", type_word(findings.type)]
     return ", ".join(filter(None, [_("{condition}: found", condition=condition), *details]))
 
 

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from enum import IntEnum
 
 from kiosk.engine.registry import batteries
+from kiosk.engine.triage import confidential
 from store.cases import Case, screened
 from store.records import Diagnosis, Examined, Finding, Visit
 from store.store import Store
@@ -18,11 +19,6 @@ def examination(test: str) -> str:
     """One eye examination answers every vision test. Any other battery needs an examination of its own."""
     battery = batteries().get(test)
     return test if battery and not battery.vision_test else EYES
-
-
-def confidential(test: str) -> bool:
-    battery = batteries().get(test)
-    return bool(battery and battery.confidential)
 
 
 def refers(finding: Finding) -> bool:

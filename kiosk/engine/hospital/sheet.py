@@ -67,7 +67,7 @@ def read_sheet(store: Store, path: Path, today: date, order: Order | None = None
     table.require(*REQUIRED)
     words = {key: table.text(key) if key in table else [""] * len(table) for key in WORDS}
     numbers = {key: table.numbers(key) for key in MEASURES if key in table}
-    days = read_dates(words["date"], today, order)
+    days = read_dates(words["date"], today, order, in_workbook=bool(table.sheet))
     rows: dict[tuple[str, str], tuple[Case, Findings]] = {}
     # An eye or a type without an answer is an answer forgotten, not a person who has yet to come.
     answered = [row for row in range(len(table)) if any(words[key][row] for key in ("found", "eye", "type"))]

@@ -40,16 +40,16 @@ async def _open(app: "KioskApp") -> Store | None:
             answer = await app.ask(Unlock())
         else:
             options: list[tuple[str, Step]] = [
-                (_("Set up this laptop"), _set_up),
+                (_("Set up this computer"), _set_up),
                 (_("Restore a backup from a stick"), restore_backup),
             ]
             answer = await app.ask(
                 Choice(
                     _("First use"),
-                    _("This laptop has no records yet. What would you like to do?"),
+                    _("This computer has no records yet. What would you like to do?"),
                     options,
                     help=_(
-                        "Setting up takes two minutes, and you need pen and paper. Restore if this laptop "
+                        "Setting up takes two minutes, and you need pen and paper. Restore if this computer "
                         "replaces another."
                     ),
                 )

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
 
-from kiosk.i18n import _, speaking
+from kiosk.i18n import _, current_language, speaking
 from kiosk.tui.day.parts import DayPage, introduce
 from kiosk.tui.dialogs import Entry
 from kiosk.tui.page import Action, Text
@@ -68,9 +68,13 @@ class ConsentPage(DayPage[Answers]):
 
     def body(self) -> ComposeResult:
         yield Text(introduce(self._person), classes="lead")
+        own_script = self.kiosk.settings.day.consent_script
         with speaking(self.kiosk.settings.programme.slip_language):
-            script = self.kiosk.settings.day.consent_script or _(SCRIPT)
-        yield VerticalScroll(Text(script), classes="card day-script")
+            script, translated = own_script or _(SCRIPT), current_language() != "en"
+        card = VerticalScroll(Text(script), classes="card day-script")
+        if translated and not own_script:
+            card.border_subtitle = _("Model-translated: a local clinician should check the wording.")
+        yield card
         yield Text(self._questions(), id="questions", classes="day-answers")
 
     def actions(self) -> list[Action]:

@@ -75,8 +75,13 @@ class Lock(PassphrasePage[None]):
 
 @contextmanager
 def locking_when_idle(app: "KioskApp", store: Store) -> Iterator[None]:
+    limit_s, watched_s = 60 * app.settings.day.idle_lock_minutes, time.time()
+
     def watch() -> None:
-        idle = time.monotonic() - app.last_key_s > 60 * app.settings.day.idle_lock_minutes
+        # The monotonic clock stands still while the lid is shut, so sleep shows only on the other.
+        nonlocal watched_s
+        before_s, watched_s = watched_s, time.time()
+        idle = max(time.monotonic() - app.last_key_s, watched_s - before_s) > limit_s
         locked = any(isinstance(screen, Lock) and not screen.opened for screen in app.screen_stack)
         if idle and not app.testing and not locked:
             app.push_screen(Lock(store))

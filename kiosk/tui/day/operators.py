@@ -20,16 +20,19 @@ if TYPE_CHECKING:
 
 
 async def choose_passphrase(app: "KioskApp", name: str) -> str | None:
+    return await choose_secret(app, _("Passphrase"), _("{name}, choose a passphrase.", name=name))
+
+
+async def choose_secret(app: "KioskApp", heading: str, instruction: str) -> str | None:
     def confirm(first: str, second: str) -> str:
         if first != second:
             raise UserError("The two do not match; type it again, or press Esc to choose another.")
         return second
 
-    heading = _("Passphrase")
     while first := await app.ask(
         Entry(
             heading,
-            _("{name}, choose a passphrase.", name=name),
+            instruction,
             check_passphrase,
             secret=True,
             text=_("Three or four words that you will remember are best. Tell nobody."),
@@ -49,7 +52,7 @@ class RecoveryKey(DayPage[bool]):
         return _("Recovery key")
 
     def instruction(self) -> str:
-        return _("Write this key on paper, and keep it away from the laptop.")
+        return _("Write this key on paper, and keep it away from the computer.")
 
     def help(self) -> str:
         return _(

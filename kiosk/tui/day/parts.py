@@ -1,6 +1,6 @@
 """What the day's pages are built from."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -17,6 +17,7 @@ from store.records import Person
 
 Answer = TypeVar("Answer")
 Item = TypeVar("Item")
+Steps = Callable[[], Awaitable[object]]
 
 
 class DayPage(Page[Answer | None]):

@@ -20,7 +20,7 @@ from store.dates import Reading, read_dates
 from store.names import MAX_TEXT_LENGTH
 from store.operators import check_name
 from store.records import Person, Sex
-from store.roster.values import MAX_AGE_YEARS, birth_from_age
+from store.roster.values import birth_from_age, is_living_age
 from store.store import Store
 from store.types.messages import UserError
 from store.types.recording import Eye
@@ -98,6 +98,8 @@ class PersonForm(DayPage[Person]):
         return _("Details") if self._person.code else _("New person")
 
     def instruction(self) -> str:
+        if self._person.code and not self._person.birth_date:
+            return _("The class list gave no age. Ask it, and type it in.")
         return _("Type the name and the age. The rest may stay empty.")
 
     def help(self) -> str:
@@ -160,7 +162,7 @@ class PersonForm(DayPage[Person]):
             return Reading(self._person.birth_date, self._person.birth_estimated)
         self.set_focus(self._birth)
         birth = birth_from_age(typed, self._day) or read_dates([typed], self._day)[0]
-        if birth is None or self._day.year - birth.day.year > MAX_AGE_YEARS:
+        if birth is None or not is_living_age(birth, self._day):
             raise UserError("Type the age in years, such as 7, or the birth date, such as 2019-03-25.")
         return birth
 

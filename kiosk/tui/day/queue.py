@@ -1,6 +1,5 @@
 """The day's home page: who is next, and how the day is going."""
 
-from collections.abc import Awaitable, Callable
 from datetime import date, datetime
 from functools import partial
 
@@ -11,21 +10,18 @@ from kiosk.engine import day_checks, day_queue
 from kiosk.engine.day_queue import STILL_TO_SEE, Line, Standing
 from kiosk.i18n import _
 from kiosk.tui.day.calling import call
-from kiosk.tui.day.closing import OUTCOME_WORDS, AuditLog, Referrals, Summary
-from kiosk.tui.day.lock import Lock
+from kiosk.tui.day.closing import OUTCOME_WORDS, Referrals, Summary
+from kiosk.tui.day.more import more
 from kiosk.tui.day.morning import MorningCheck, confirm_date
-from kiosk.tui.day.operators import manage_operators
-from kiosk.tui.day.parts import Column, DayPage, Rows, age
+from kiosk.tui.day.parts import Column, DayPage, Rows, Steps, age
 from kiosk.tui.day.person import ask_person
 from kiosk.tui.day.register import Details, Find
 from kiosk.tui.day.roster import import_roster
 from kiosk.tui.day.sticks import make_backup
-from kiosk.tui.dialogs import Choice
 from kiosk.tui.page import Action, Text
 from store.records import Attendance, Person
 from store.store import Store
 
-Steps = Callable[[], Awaitable[object]]
 BAR_CELLS = 12
 REFRESH_INTERVAL_S = 30
 
@@ -89,6 +85,7 @@ class Queue(DayPage[None]):
         backup = [] if store.practice else [step("b", _("Backup"), lambda: make_backup(app, store))]
         rest = [
             *backup,
+            step("s", _("Sync"), self._sync),
             step("m", _("More"), self._more),
             step("escape", _("Close the day"), self._close_day),
         ]
@@ -117,7 +114,11 @@ class Queue(DayPage[None]):
         )
 
     def _update(self, cursor: int = 0) -> None:
-        self._lines = day_queue.lines(self._store, self._day)
+        """The cursor stays with its person if nothing has happened to them, or else goes to `cursor`."""
+        chosen, self._lines = self._rows.selected, day_queue.lines(self._store, self._day)
+        for row, line in enumerate(self._lines):
+            if chosen and (line.person.id, line.standing) == (chosen.person.id, chosen.standing):
+                cursor = row if line.visits == chosen.visits else cursor
         self._rows.fill([(line, self._cells(line)) for line in self._lines], cursor)
         self._show_progress()
         self.query_one("#context", Text).show(self.kiosk.context)  # another operator may have taken over
@@ -171,21 +172,18 @@ class Queue(DayPage[None]):
     async def _close_day(self) -> None:
         self._day_is_over = bool(await self.kiosk.ask(Summary(self._store, self._day)))
 
+    async def _sync(self) -> None:
+        from kiosk.tui.hospital import field
+
+        await field.sync(self.kiosk, self._store)
+
     async def _more(self) -> None:
         from kiosk.tui.hospital import field
 
         app, store = self.kiosk, self._store
         options: list[tuple[str, Steps]] = [
             (_("Referral list"), lambda: app.ask(Referrals(store, self._lines, self._day))),
-            (_("Sync with the hospital"), lambda: field.sync(app, store)),
             (_("People to follow up"), lambda: field.follow_up(app, store)),
             (_("Morning check"), lambda: app.ask(MorningCheck(store, self._day))),
-            (_("Audit log"), lambda: app.ask(AuditLog(store))),
         ]
-        if not store.practice:
-            options += [
-                (_("Operators"), lambda: manage_operators(app, store)),
-                (_("Lock, or change operator"), lambda: app.ask(Lock(store))),
-            ]
-        if steps := await app.ask(Choice(_("More"), _("What would you like to do?"), options)):
-            await steps()
+        await more(app, store, options)

@@ -1,17 +1,15 @@
 """Finding a person, and everything that is held about them."""
 
-from collections.abc import Awaitable, Callable
 from datetime import date
 
 from textual.app import ComposeResult
 from textual.widgets import Input
 
 from kiosk.engine import day_queue
-from kiosk.engine.triage import headline
-from kiosk.engine.visit import shareable
+from kiosk.engine.triage import headline, shareable
 from kiosk.i18n import _
 from kiosk.tui.day.consent import ask_consent
-from kiosk.tui.day.parts import Column, DayPage, Rows, born, introduce, long_date
+from kiosk.tui.day.parts import Column, DayPage, Rows, Steps, born, introduce, long_date
 from kiosk.tui.day.person import correct_person
 from kiosk.tui.dialogs import Choice, Entry, Notice, YesNo
 from kiosk.tui.page import Action, Text
@@ -41,7 +39,7 @@ class Find(DayPage[Person]):
     def help(self) -> str:
         return _(
             "Type any parts of the name, in any order; capitals and accents do not matter. Or type the ID "
-            "from a slip. Everyone on this laptop is searched, not only today's queue."
+            "from a slip. Everyone on this computer is searched, not only today's queue."
         )
 
     def body(self) -> ComposeResult:
@@ -73,9 +71,9 @@ class Find(DayPage[Person]):
 class Details(DayPage[Person]):
     """Answers with the person if they are to be screened now."""
 
-    def __init__(self, store: Store, person: Person, day: date) -> None:
+    def __init__(self, store: Store, person: Person, day: date, *, may_screen: bool = True) -> None:
         super().__init__()
-        self._store, self._person, self._day = store, person, day
+        self._store, self._person, self._day, self._may_screen = store, person, day, may_screen
         self._visits = Rows[Visit](Column(_("Visit"), 24), Column(_("Result"), 16), Column(_("Operator"), 0))
 
     def heading(self) -> str:
@@ -144,12 +142,12 @@ class Details(DayPage[Person]):
         return verdict_word(verdict) if verdict else _("Not finished")
 
     def actions(self) -> list[Action]:
-        def step(key: str, label: str, steps: Callable[[], Awaitable[object]]) -> Action:
+        def step(key: str, label: str, steps: Steps) -> Action:
             return Action(key, label, lambda: self.kiosk.flow(steps, then=self._update))
 
         app, store, person, visit = self.kiosk, self._store, self._person, self._visits.selected
         return [
-            Action("enter", _("Screen now"), lambda: self.dismiss(person)),
+            *([Action("enter", _("Screen now"), lambda: self.dismiss(person))] if self._may_screen else []),
             *([step("v", _("Result and slip"), lambda: self._review(visit))] if visit else []),
             step("e", _("Correct"), lambda: correct_person(app, store, person, self._day)),
             step("c", _("Consent"), lambda: ask_consent(app, store, person)),

@@ -1,10 +1,11 @@
 """Bringing in a class list, with a look at it first."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from platformdirs import user_desktop_path, user_documents_path, user_downloads_path
 from textual.app import ComposeResult
@@ -15,7 +16,7 @@ from kiosk.tui.day.parts import Column, DayPage, Rows, age, born, introduce, lon
 from kiosk.tui.day.sticks import typed_path, wait_for
 from kiosk.tui.dialogs import Choice, Entry, Notice
 from kiosk.tui.page import Action, Text
-from store.dates import AmbiguousDates
+from store.dates import AmbiguousDates, Order
 from store.records import Person
 from store.roster.importing import import_people
 from store.roster.reading import Roster, read_roster
@@ -25,6 +26,7 @@ from store.types.messages import UserError
 if TYPE_CHECKING:
     from kiosk.tui.app import KioskApp
 
+Content = TypeVar("Content")
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 FILES_OFFERED = 8
 LONGEST_QUEUE = 500  # a longer list is registered, and its people are found by name as they come
@@ -72,7 +74,7 @@ class Preview(DayPage[bool]):
 async def import_roster(app: "KioskApp", store: Store, day: date) -> None:
     heading = _("Class list")
     path = await _choose_file(app)
-    roster = path and await _read(app, path, day)
+    roster = path and await read_dated(app, heading, partial(read_roster, path, day))
     if not roster:
         return
     warnings = "\n".join(_(warning) for warning in roster.warnings[:LONGEST_QUEUE])
@@ -142,15 +144,18 @@ async def _choose_file(app: "KioskApp") -> Path | None:
     )
 
 
-async def _read(app: "KioskApp", path: Path, day: date) -> Roster | None:
-    heading = _("Class list")
+async def read_dated(
+    app: "KioskApp", heading: str, read: Callable[[Order | None], Content]
+) -> Content | None:
+    """Read a file, and ask how its dates are written if it does not show that itself."""
     try:
-        return await wait_for(app, heading, lambda: read_roster(path, day))
+        return await wait_for(app, heading, lambda: read(None))
     except AmbiguousDates as doubt:
         options = [(long_date(reading.day), order) for order, reading in doubt.readings.items()]
         question = _("The list has the date {value}. Which day does it mean?", value=doubt.written)
-    order = await app.ask(Choice(heading, question, options, text=_("Ask the school if you are not sure.")))
-    return await wait_for(app, heading, lambda: read_roster(path, day, order)) if order else None
+    text = _("Ask whoever made the list if you are not sure.")
+    order = await app.ask(Choice(heading, question, options, text=text))
+    return await wait_for(app, heading, lambda: read(order)) if order else None
 
 
 async def _choose_groups(app: "KioskApp", roster: Roster) -> set[str] | None:

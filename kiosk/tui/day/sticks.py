@@ -1,9 +1,13 @@
 """USB sticks: choosing one, backing up to it and restoring from it."""
 
 import asyncio
+import os
+import shlex
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
+from urllib.request import url2pathname
 
 from kiosk.engine.day_checks import sticks
 from kiosk.failures import explain
@@ -22,8 +26,16 @@ Outcome = TypeVar("Outcome")
 
 
 def typed_path(text: str) -> Path:
-    """A file dragged onto a terminal arrives in quotation marks, or with its spaces escaped."""
-    return Path(text.strip().strip("\"'").replace("\\ ", " ")).expanduser()
+    """A file dragged onto a terminal arrives in quotation marks, with backslashes, or as an address."""
+    text = text.strip()
+    spellings = [text.removeprefix("& ").strip("\"'")]
+    if text.startswith("file://"):
+        spellings.append(url2pathname(text.removeprefix("file://")))
+    with suppress(ValueError):
+        spellings.append(" ".join(shlex.split(text)))
+    # Unlike pathlib's, these two do not raise on a name that the system cannot have.
+    paths = [os.path.expanduser(each) for each in spellings]  # noqa: PTH111
+    return Path(next(filter(os.path.exists, paths), paths[0]))
 
 
 async def choose_stick(app: "KioskApp", heading: str, usual: str = "") -> Path | None:
@@ -78,12 +90,14 @@ async def wait_for(app: "KioskApp", heading: str, work: Callable[[], Outcome]) -
 
 async def make_backup(app: "KioskApp", store: Store) -> None:
     heading = _("Backup")
-    if stick := await choose_stick(app, heading, app.settings.day.backup_folder):
+    # A stick that is plugged in comes before a folder that was once typed for want of one.
+    usual = app.settings.day.backup_folder or ("" if sticks() else backup.last_place(store))
+    if stick := await choose_stick(app, heading, usual):
         folder = await wait_for(app, heading, lambda: backup.back_up(store, stick))
         await app.ask(
             Notice(
                 heading,
-                _("The backup is made and checked. Keep the stick away from the laptop."),
+                _("The backup is made and checked. Keep the stick away from the computer."),
                 text=_("Backed up to {path}.", path=folder),
             )
         )
@@ -93,7 +107,7 @@ async def restore_backup(app: "KioskApp") -> None:
     heading = _("Restore a backup")
     try:
         if folder := await _choose_backup(app, heading):
-            instruction = _("Type a passphrase of that laptop, or its recovery key.")
+            instruction = _("Type a passphrase of that computer, or its recovery key.")
             if secret := await app.ask(Entry(heading, instruction, str, secret=True)):
                 aside = await wait_for(app, heading, lambda: backup.restore(data_folder(), folder, secret))
                 await app.ask(Notice(heading, _(backup.restored(aside))))

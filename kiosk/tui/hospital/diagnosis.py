@@ -14,6 +14,7 @@ from kiosk.engine.hospital.diagnoses import (
     examined_on,
     known_types,
     read_number,
+    type_word,
 )
 from kiosk.engine.hospital.lists import EYE_WORDS
 from kiosk.i18n import _
@@ -44,7 +45,9 @@ class DiagnosisForm(HospitalPage[Findings]):
         self._eye = Turn[Eye | None](
             [("-", None), *((_(word), eye) for eye, word in EYE_WORDS.items())], start.eye
         )
-        types = [(name or "-", name) for name in dict.fromkeys(("", *known_types(test), start.type))]
+        types = [
+            (type_word(name) or "-", name) for name in dict.fromkeys(("", *known_types(test), start.type))
+        ]
         self._type = Turn(types, start.type) if known_types(test) else _box(start.type)
         self._day, self._clinician = _box(start.day.isoformat()), _box(start.clinician)
         self._measures = {

@@ -8,13 +8,13 @@ from textual.app import ComposeResult
 
 from kiosk.engine.exchange import drop_at
 from kiosk.i18n import _
+from kiosk.tui.day.operators import choose_secret
 from kiosk.tui.day.parts import Column
 from kiosk.tui.day.sticks import typed_path, wait_for
 from kiosk.tui.dialogs import Entry, Notice, YesNo
 from kiosk.tui.hospital.parts import HospitalPage, ListPage, ask_folder
 from kiosk.tui.hospital.syncing import choose_drop
 from kiosk.tui.page import Action, Text
-from store.keyring import check_passphrase
 from store.sync.keys import Card, check_label
 from store.sync.site import Peer, Site
 from store.types.messages import UserError, say
@@ -103,7 +103,7 @@ async def make_hospital_keys(app: "KioskApp", site: Site, label: str) -> None:
         _("Type the folder for the backup of the hospital's keys."),
         _("Use a stick that stays locked away, not the one that carries bundles."),
     )
-    passphrase = folder and await _choose_passphrase(app, heading)
+    passphrase = folder and await choose_secret(app, heading, _("Choose a passphrase for the backup."))
     if not (folder and passphrase):
         return
     backup = await wait_for(app, heading, lambda: site.make_hospital(label, folder, passphrase))
@@ -117,20 +117,6 @@ async def make_hospital_keys(app: "KioskApp", site: Site, label: str) -> None:
     await app.ask(
         OwnFingerprint(site.keys.card, _("Sync next. Then each laptop enrols by typing these digits."))
     )
-
-
-async def _choose_passphrase(app: "KioskApp", heading: str) -> str | None:
-    def strong(typed: str) -> str:
-        check_passphrase(typed)
-        return typed
-
-    def same(typed: str) -> str:
-        if typed != first:
-            raise UserError("The two passphrases differ; type it again, or press Esc.")
-        return typed
-
-    first = await app.ask(Entry(heading, _("Choose a passphrase for the backup."), strong, secret=True))
-    return first and await app.ask(Entry(heading, _("Type it again."), same, secret=True))
 
 
 async def restore_hospital_keys(app: "KioskApp", site: Site) -> None:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from kiosk.engine.hospital import lists
 from kiosk.engine.hospital.diagnoses import Findings
-from kiosk.engine.hospital.referrals import confidential
+from kiosk.engine.triage import confidential
 from kiosk.i18n import _
-from kiosk.tui.day.parts import Column, introduce
+from kiosk.tui.day.parts import Column, Steps, introduce
 from kiosk.tui.dialogs import Choice, Notice, YesNo
 from kiosk.tui.hospital.enrolment import OwnFingerprint, enrol_with_hospital
 from kiosk.tui.hospital.installed import InstalledModels
-from kiosk.tui.hospital.parts import ListPage, Steps
+from kiosk.tui.hospital.parts import ListPage
 from kiosk.tui.hospital.syncing import choose_drop, run_sync
 from kiosk.tui.page import Action
 from store.cases import Case

@@ -15,7 +15,7 @@ from textual.worker import Worker, WorkerState
 
 from kiosk.failures import explain
 from kiosk.i18n import _
-from kiosk.tui.day.parts import Column, DayPage, Rows
+from kiosk.tui.day.parts import Column, DayPage, Rows, Steps
 from kiosk.tui.day.sticks import typed_path
 from kiosk.tui.dialogs import Entry
 from kiosk.tui.page import Action, Text
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 Item = TypeVar("Item")
-Steps = Callable[[], Awaitable[object]]
 
 SAVE_WHERE = say("Type the folder to save in.")
 HOLDS_NAMES = say("What is saved holds names and is not encrypted. Keep it safe, and delete it after use.")

@@ -13,6 +13,7 @@ from kiosk.engine.models import model_for
 from kiosk.i18n import _
 from kiosk.reports.tree_path import path_in_words
 from kiosk.tui.day.parts import Column, introduce, long_date
+from kiosk.tui.day.register import Details
 from kiosk.tui.day.sticks import wait_for
 from kiosk.tui.dialogs import Choice, Notice, YesNo
 from kiosk.tui.hospital.diagnosis import DiagnosisForm
@@ -67,6 +68,12 @@ class PersonPage(HospitalPage[None]):
         )
 
     def body(self) -> ComposeResult:
+        yield Text(self._about(), id="hospital-about", classes="card lead")
+        found = Text(self._found(), id="hospital-found", classes="card")
+        found.border_title = _("Diagnoses")
+        yield found
+
+    def _about(self) -> str:
         case = self._case
         lines = [introduce(case.person), lists.contact(case)]
         lines += [
@@ -77,10 +84,7 @@ class PersonPage(HospitalPage[None]):
             for _visit, finding in case.findings
             if finding.result.verdict is Verdict.URGENT
         ]
-        yield Text("\n".join(filter(None, lines)), classes="card lead")
-        found = Text(self._found(), id="hospital-found", classes="card")
-        found.border_title = _("Diagnoses")
-        yield found
+        return "\n".join(filter(None, lines))
 
     def _found(self) -> str:
         lines = [
@@ -92,15 +96,36 @@ class PersonPage(HospitalPage[None]):
         return "\n".join(lines) or _("None yet. The screening results are hidden.")
 
     def reload(self) -> None:
-        self._case = Case(self._case.store, self._case.person)
+        store = self._case.store
+        if (person := store.people.find(self._case.person.id)) is None:
+            self.dismiss()
+            return
+        self._case = Case(store, person)
+        self.query_one("#hospital-about", Text).show(self._about())
         self.query_one("#hospital-found", Text).show(self._found())
         self.redraw()
 
     def actions(self) -> list[Action]:
         diagnose, results = (_("Enter a diagnosis"), self._diagnose), (_("Screening results"), self._results)
         if self._awaits_diagnosis:
-            return [self.step("enter", *diagnose), self.step("r", *results), self.back()]
-        return [self.step("r", *results), self.step("d", *diagnose), self.back()]
+            first = [self.step("enter", *diagnose), self.step("r", *results)]
+        else:
+            first = [self.step("r", *results), self.step("d", *diagnose)]
+        retract = [self.step("u", _("Take a diagnosis back"), self._retract)] if self._case.diagnoses else []
+        return [*first, *retract, self.step("e", _("Correct or erase"), self._details), self.back()]
+
+    async def _details(self) -> None:
+        await self.kiosk.ask(Details(self._case.store, self._case.person, date.today(), may_screen=False))
+
+    async def _retract(self) -> None:
+        heading = _("Take a diagnosis back")
+        options = [
+            (lists.outcome(diagnoses.Findings.of(each)), each) for each in self._case.diagnoses.values()
+        ]
+        text = _("Do this if it was entered for the wrong person. To change it, enter it again instead.")
+        wrong = await self.kiosk.ask(Choice(heading, _("For which condition?"), options, text=text))
+        if wrong and await self.kiosk.ask(YesNo(heading, _("Was it entered by mistake?"), text=text)):
+            self._case.store.diagnoses.retract(wrong)
 
     async def _diagnose(self) -> None:
         case, named = self._case, diagnoses.conditions()

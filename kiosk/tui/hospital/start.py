@@ -6,15 +6,18 @@ from typing import TYPE_CHECKING
 from kiosk.home import data_folder
 from kiosk.i18n import _
 from kiosk.tui.day.access import unlocked
-from kiosk.tui.day.parts import Column
+from kiosk.tui.day.more import more
+from kiosk.tui.day.parts import Column, Steps
 from kiosk.tui.day.register import Find
 from kiosk.tui.day.start import run_day
+from kiosk.tui.day.sticks import make_backup
 from kiosk.tui.dialogs import Choice
 from kiosk.tui.hospital import enrolment, field, worklist
 from kiosk.tui.hospital.exports import export
-from kiosk.tui.hospital.parts import ListPage, Steps
+from kiosk.tui.hospital.parts import ListPage
 from kiosk.tui.hospital.person import PersonPage
-from kiosk.tui.page import Action
+from kiosk.tui.page import Action, Text
+from store.backup import is_backed_up
 from store.cases import Case
 from store.store import Store, open_practice
 from store.sync.keys import Role
@@ -115,7 +118,21 @@ class Menu(ListPage[Steps]):
 
     def actions(self) -> list[Action]:
         numbered = [self.step(cells[0], "", steps) for steps, cells in self.entries or ()]
-        return [*self.on_selected("enter", _("Choose"), lambda steps: steps()), self.back(), *numbered]
+        app, store = self.kiosk, self._site.store
+        return [
+            *self.on_selected("enter", _("Choose"), lambda steps: steps()),
+            *([] if store.practice else [self.step("b", _("Backup"), lambda: make_backup(app, store))]),
+            self.step("m", _("More"), lambda: more(app, store)),
+            self.back(),
+            *numbered,
+        ]
+
+    def reload(self) -> None:
+        super().reload()
+        store = self._site.store
+        unsafe = not store.practice and store.journal.last_number() and not is_backed_up(store)
+        self.complain(_("The records have changed since the last backup. Press B.") if unsafe else "")
+        self.query_one("#context", Text).show(self.kiosk.context)  # another operator may have taken over
 
     async def _find(self) -> None:
         store = self._site.store

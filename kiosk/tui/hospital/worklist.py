@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 from typing import TYPE_CHECKING
 
 from kiosk.engine import registry
 from kiosk.engine.hospital import lists, sample, sheet
 from kiosk.engine.hospital.diagnoses import read_number
 from kiosk.i18n import _
-from kiosk.tui.day.parts import Column, long_date
+from kiosk.tui.day.parts import Column
+from kiosk.tui.day.roster import read_dated
 from kiosk.tui.day.sticks import typed_path, wait_for
 from kiosk.tui.dialogs import Choice, Entry, Notice
 from kiosk.tui.hospital.parts import HOLDS_NAMES, SAVE_WHERE, ListPage, ask_folder, unused_path
 from kiosk.tui.hospital.person import PersonPage
 from kiosk.tui.page import Action
 from store.cases import Case
-from store.dates import AmbiguousDates
 from store.store import Store
 from store.types.messages import say
 
@@ -100,15 +101,8 @@ async def import_diagnoses(app: "KioskApp", store: Store) -> None:
     instruction = _("Type where the file is, or drag it onto this window.")
     if (path := await app.ask(Entry(heading, instruction, typed_path, text=_(SHEET_COLUMNS)))) is None:
         return
-    try:
-        read = await wait_for(app, heading, lambda: sheet.read_sheet(store, path, today))
-    except AmbiguousDates as doubt:
-        options = [(long_date(reading.day), order) for order, reading in doubt.readings.items()]
-        question = _("The list has the date {value}. Which day does it mean?", value=doubt.written)
-        if (order := await app.ask(Choice(heading, question, options))) is None:
-            return
-        read = await wait_for(app, heading, lambda: sheet.read_sheet(store, path, today, order))
-    await app.ask(SheetPreview(store, read))
+    if read := await read_dated(app, heading, partial(sheet.read_sheet, store, path, today)):
+        await app.ask(SheetPreview(store, read))
 
 
 def _read_percent(typed: str) -> float:
