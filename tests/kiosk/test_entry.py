@@ -1,8 +1,12 @@
 """What holds for every command."""
 
 import os
+import subprocess
+import sys
 
 import pytest
+
+COUNTS = "--tp 31 --fn 4 --tn 33 --fp 2 --prevalence 0.05"
 
 
 @pytest.fixture
@@ -23,3 +27,22 @@ def test_commands_speak_the_language_that_is_set_and_outlast_a_mistake_in_it(kio
         (home / "kiosk.toml").write_text(f'[programme]\nlanguage = "{language}"', encoding="utf-8")
         printed = kiosk("roster", "check", roster).stdout
         assert "李明" in printed and ("People in the list" in printed) is english
+
+
+@pytest.mark.parametrize(
+    ("command", "unwanted"),
+    [
+        ("--help", {"numpy", "textual"}),
+        (f"predictive-values {COUNTS}", {"numpy"}),
+        ("demo --headless --json", {"sqlite_utils", "rich", "scipy", "sklearn", "cv2", "pyglet", "jinja2"}),
+    ],
+)
+def test_a_command_loads_no_large_library_that_it_does_not_use(command, unwanted):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "kiosk", *command.split()],
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    )
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in loaded and not loaded & unwanted
