@@ -31,9 +31,14 @@ _BATCH_ROWS = 500
 @dataclass(frozen=True, eq=False)
 class Grid:
     header: list[str]
-    header_line: int  # from 1, as a spreadsheet numbers its rows
+    above: list[list[str]]  # titles, or the upper row of a heading on two
     columns: list[Texts]  # below the header, empty rows included; `numeric` ones may be floats already
     sheet: str = ""
+
+    @property
+    def header_line(self) -> int:
+        """From 1, as a spreadsheet numbers its rows."""
+        return len(self.above) + 1
 
 
 def column_key(heading: str) -> str:
@@ -77,14 +82,18 @@ class _Header(NamedTuple):
 
 
 def _find_header(rows: Iterable[list[str]], expected: Collection[str]) -> _Header:
-    """The first row with the most expected headings."""
+    """The row with the most expected headings; of those the fullest, since a title may hold one too."""
     candidates = (
         _Header(
             sum(key in expected for key in {column_key(cell[:200]) for cell in row[:MAX_COLUMNS]}), line, row
         )
         for line, row in enumerate(islice(rows, HEADER_WITHIN_ROWS), start=1)
     )
-    return max(candidates, key=lambda header: header.known, default=_Header(0, 0, []))
+    return max(
+        candidates,
+        key=lambda header: (header.known, sum(bool(cell.strip()) for cell in header.cells)),
+        default=_Header(0, 0, []),
+    )
 
 
 def _no_header(name: str, expected: Collection[str]) -> UserError:
@@ -117,14 +126,15 @@ def _from_text(
     known, line, header = readings[separator]
     if not known:
         raise _no_header(name, expected)
+    above = list(islice(rows(separator), line - 1))
     line_count = (content.count(b"\n") or content.count(b"\r")) + (not content.endswith((b"\n", b"\r")))
     _check_size(line_count, len(header), name, limit)
     if line_count > line + _BATCH_ROWS:
         is_number = [column_key(heading) in numeric for heading in header]
         if columns := quick_columns(partial(lines, skipped=line), separator, line_count - line, is_number):
-            return Grid(header, line, columns)
+            return Grid(header, above, columns)
     body = islice(rows(separator, strict=True), line, None)
-    return Grid(header, line, _rectangle(body, len(header), line + 1, name))
+    return Grid(header, above, _rectangle(body, len(header), line + 1, name))
 
 
 def _rectangle(rows: Iterator[list[str]], width: int, first_line: int, name: str) -> list[Texts]:
@@ -162,7 +172,7 @@ def _from_workbook(content: bytes, name: str, expected: Collection[str], limit: 
         known, line, header = _find_header(rows, expected)
         if known:
             columns = _rectangle(iter(rows[line:]), len(header), line + 1, name)
-            found.append((known, Grid(header, line, columns, about.name)))
+            found.append((known, Grid(header, rows[: line - 1], columns, about.name)))
     if not found:
         raise _no_header(name, expected)
     # A sheet of notes may happen to hold one of the headings, but not two.

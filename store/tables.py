@@ -57,6 +57,7 @@ class Table:
     cells: list[Texts]  # column by column
     lines: Ints  # each row's line in the file
     sheet: str  # empty for CSV
+    above: list[list[str]]  # the rows above the header
 
     @cached_property
     def _keys(self) -> list[str]:
@@ -195,7 +196,7 @@ def _without_clutter(grid: Grid, name: str) -> Table:
     # Columns are parsed as they are read only in a file without clutter.
     if not any(map(_is_parsed, columns)) and len(clutter := _clutter(grid)):
         columns, lines = [np.delete(column, clutter) for column in columns], np.delete(lines, clutter)
-    return Table(name, tuple(grid.header), columns, lines, grid.sheet)
+    return Table(name, tuple(grid.header), columns, lines, grid.sheet, grid.above)
 
 
 def _clutter(grid: Grid) -> Ints:
