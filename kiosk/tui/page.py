@@ -1,5 +1,6 @@
 """The frame that every screen shares: where you are, one instruction, a body, and the keys that work."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar, cast
@@ -28,11 +29,17 @@ class Text(Static):
         self, text: str | Content = "", *, id: str | None = None, classes: str | None = None
     ) -> None:
         super().__init__(text, markup=False, id=id, classes=classes)
+        self._leave_room(text)
 
     def show(self, text: str | Content) -> None:
         """Update only on a change, since live screens call this many times a second."""
         if text != self.content:
             self.update(text)
+            self._leave_room(text)
+
+    def _leave_room(self, text: str | Content) -> None:
+        """Terminals give a cell to Hindi's vowel signs and Textual does not, so full lines would be cut."""
+        self.set_class(any(unicodedata.category(letter) == "Mc" for letter in str(text)), "-vowel-signs")
 
 
 @dataclass(frozen=True)
