@@ -59,6 +59,14 @@ def compose(
             (practice, _("PRACTICE: a simulated person, not a real result.")),
             (private, _("For the guardian only.")),
         ]
+        # Under a large tick, a line in the table is too easily missed.
+        unjudged = [
+            Advice(
+                "ungraded", _("{test}: not graded. This is not a pass.", test=wording.test_title(each.test))
+            )
+            for each in results
+            if each.verdict is Verdict.UNGRADED and verdict is Verdict.PASS
+        ]
         notes = [line for lines in wording.headline_figures(results) for line in lines]
         if language != "en":
             notes.append(_("This wording is model-translated. Ask the health worker if anything is unclear."))
@@ -73,7 +81,9 @@ def compose(
             verdict=verdict,
             word=wording.verdict_word(verdict),
             meaning=_((wording.CONFIDENTIAL_MEANINGS if private else wording.MEANINGS)[verdict]),
-            advice=(_not_a_diagnosis(verdict),) if private else _advice(verdict, visit.day, programme),
+            advice=(_not_a_diagnosis(verdict),)
+            if private
+            else (*unjudged, *_advice(verdict, visit.day, programme)),
             lines=tuple(
                 Line(
                     wording.test_title(each.test),

@@ -83,6 +83,13 @@ def test_an_ungraded_test_never_reads_as_a_pass(form):
     assert "March 1, 2028" in text
 
 
+def test_a_pass_says_in_full_size_which_test_it_does_not_cover():
+    assert slip(results(Verdict.PASS, Verdict.UNGRADED)).advice[0].text == (
+        "Eye-movement test: not graded. This is not a pass."
+    )
+    assert "not a pass" not in as_text(slip(results(Verdict.PASS, Verdict.PASS)))
+
+
 def test_an_urgent_slip_says_today_and_whom_to_call():
     text = short_form(slip([Result(RED_FLAGS, Verdict.URGENT, say("A white pupil"))]))
     assert "today" in text and "555 0100" in text

@@ -45,7 +45,7 @@ from store.types.scene import Scene
 from store.types.screen import Screen
 from tests.languages.touring import SIZE, Tour
 from tests.store.making import PASSPHRASE
-from tests.sync.computers import TODAY, programme
+from tests.sync.computers import TODAY, Computer, programme
 
 CHILD = Person("Ana Ruiz", date(2018, 9, 24), code="ABCD-2345")
 VISIT = Visit(person_id=CHILD.id, day=date(2027, 9, 28), number=0, age_years=8, operator="", site="")
@@ -199,6 +199,17 @@ async def a_hospital(tour, hospital, van, folder):
     await tour.go("s", "enter", "o", "escape", "m", "2")
 
 
+async def a_new_programme(tour, folder, drop):
+    with Computer(folder / "new", drop, practice=True).store as store:
+        await tour.start(lambda: run_hospital(tour.app, store))
+        await tour.go("1")
+        await tour.enter("Clinic", folder)
+        await tour.go("escape")
+        await tour.start(lambda: field.sync(tour.app, store))
+        await tour.enter("Van", "1234")
+        await tour.go("escape")
+
+
 def pages():
     """Every kind of page that is shown as it is."""
     for module in pkgutil.walk_packages(kiosk.tui.__path__, "kiosk.tui."):
@@ -228,6 +239,7 @@ async def test_every_page_fits(language, tmp_path, monkeypatch):
         van.screen(name, [POOR_SIGHT, result, ungraded], recording, day=TODAY - timedelta(40))
     van.sync()
     async with touring(language, seen, faults, sync=hospital.drop) as tour:
+        await a_new_programme(tour, tmp_path, hospital.drop)
         await a_hospital(tour, hospital, van, tmp_path)
     assert not faults, "\n\n".join(faults)
     assert pages() - seen == set()
