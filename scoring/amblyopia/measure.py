@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from scoring.amblyopia.options import Options
 from scoring.amblyopia.viewing import Viewing, view
 from scoring.measurements import Measurements
 from scoring.signals import mean, median
+from scoring.trials import MIN_KEPT_SHARE, Count, once_a_trial, shortfall
 from store.types.arrays import Floats
 from store.types.messages import Message
 from store.types.recording import SKIPPED, Recording, Trial
@@ -21,7 +21,6 @@ FEATURE_VERSION = 1
 ROUNDS = 6
 MIN_VALID_SHARE = 0.7
 MAX_TRIAL_NOISE_DEG = 0.2  # above the recording's limit, because one short trial gives a rough estimate
-MIN_KEPT_SHARE = 0.5  # of each task's trials
 AS_PUBLISHED = Options()
 
 
@@ -52,26 +51,17 @@ class ScoredTrial:
     features: tuple[float, ...] | None  # None if the trial is left out: not tracked, or not attended to
 
 
-# A recording is scored again after every round, and its trials never change.
-_scored: WeakKeyDictionary[Trial, dict[tuple[Point, Options], ScoredTrial]] = WeakKeyDictionary()
-
-
 def score_trials(recording: Recording, task: str, options: Options = AS_PUBLISHED) -> list[ScoredTrial]:
     """One for each of `recording.scored(task)`."""
-    setting = (recording.screen.half_span_deg, options)
-    results = []
-    for trial in recording.scored(task):
-        known = _scored.setdefault(trial, {})
-        if setting not in known:
-            known[setting] = _score(view(trial, *setting), TASKS[task])
-        results.append(known[setting])
-    return results
+    return [_score(trial, recording.screen.half_span_deg, options) for trial in recording.scored(task)]
 
 
-def _score(viewing: Viewing, task: Task) -> ScoredTrial:
+@once_a_trial
+def _score(trial: Trial, half_span_deg: Point, options: Options) -> ScoredTrial:
+    viewing, task = view(trial, half_span_deg, options), TASKS[trial.task]
     found = quality.trial_quality(viewing.unsmoothed, viewing.duration_s)
     tracked = found.valid_share >= MIN_VALID_SHARE and found.precision_deg <= MAX_TRIAL_NOISE_DEG
-    kept = tracked and not viewing.trial.event(SKIPPED) and task.attended(viewing)
+    kept = tracked and not trial.event(SKIPPED) and task.attended(viewing)
     return ScoredTrial(found, tracked, task.features(viewing) if kept else None)
 
 
@@ -127,14 +117,8 @@ def _mostly_elsewhere(trials: Sequence[ScoredTrial]) -> bool:
 def _shortfall(recording: Recording, scored: dict[str, list[ScoredTrial]]) -> Message | None:
     if quality.failed_practice(recording) or any(map(_mostly_elsewhere, scored.values())):
         return quality.COULD_NOT_DO
-    # A recording that the stopping rule ended is whole if each round that it began is whole.
-    begun = 1 + max((trial.round for trial in recording.scored()), default=0)
-    rounds = begun if recording.stopped_early else ROUNDS
-    if recording.abandoned or any(
-        len(scored[name]) < task.trials * rounds // ROUNDS for name, task in TASKS.items()
-    ):
-        return quality.INCOMPLETE
-    for trials in scored.values():
-        if sum(bool(trial.features) for trial in trials) < MIN_KEPT_SHARE * len(trials):
-            return quality.TOO_MUCH_LOST
-    return None
+    counts = [
+        Count(TASKS[task].trials, len(trials), sum(bool(trial.features) for trial in trials))
+        for task, trials in scored.items()
+    ]
+    return quality.INCOMPLETE if recording.abandoned else shortfall(recording, counts, ROUNDS)

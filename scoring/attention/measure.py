@@ -1,5 +1,6 @@
 """From an attention recording to the paper's 183 variables."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from scoring.attention.response import Response
 from scoring.attention.viewing import ANTISACCADE, DELAYED, PROSACCADE, Viewing, eccentricity_deg, view
 from scoring.measurements import Measurements
 from scoring.signals import mean, median, standard_deviation
+from scoring.trials import Count, shortfall
 from store.types.messages import Message
 from store.types.recording import Recording
 
@@ -18,7 +20,6 @@ FEATURE_VERSION = 1
 TASKS = (PROSACCADE, ANTISACCADE, DELAYED)
 ECCENTRICITIES_DEG = (7, 15, 20)
 TRIALS_A_CONDITION = 4  # two sides, twice
-MIN_KEPT_A_CONDITION = 2
 MIN_VALID_SHARE = 0.8
 MIN_TRIAL_VALID_SHARE = 0.5
 MAX_NOISE_DEG = 0.25  # no dispersion rule is used here, but above this saccades of a degree are missed
@@ -85,11 +86,9 @@ def _not_done(recording: Recording, prosaccades: Sequence[KeptTrial]) -> Message
 
 
 def _shortfall(recording: Recording, by_condition: dict[tuple[str, int], list[KeptTrial]]) -> Message | None:
-    if recording.abandoned or len(recording.scored()) < TRIALS_A_CONDITION * len(CONDITIONS):
-        return quality.INCOMPLETE
-    if min(map(len, by_condition.values())) < MIN_KEPT_A_CONDITION:
-        return quality.TOO_MUCH_LOST
-    return None
+    played = Counter((trial.task, eccentricity_deg(trial)) for trial in recording.scored())
+    counts = [Count(TRIALS_A_CONDITION, played[each], len(kept)) for each, kept in by_condition.items()]
+    return quality.INCOMPLETE if recording.abandoned else shortfall(recording, counts)
 
 
 def _summary(by_task: dict[str, list[KeptTrial]]) -> dict[str, float]:

@@ -1,12 +1,12 @@
 """A recording taken apart by eye and mode, and whether each eye's part can be judged."""
 
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from scoring import quality
 from scoring.signals import mean
+from scoring.trials import Count, once_a_trial, shortfall
 from scoring.visual_field.blinks import RATE_HZ
 from scoring.visual_field.field_map import Response, responses
 from scoring.visual_field.properties import RESPONSE_DELAY_S
@@ -17,7 +17,6 @@ from store.types.recording import SKIPPED, Eye, Recording, Trial
 MODES = ("smooth", "displaced")
 JUMP = "jump"
 ROUNDS = 6
-MIN_KEPT_SHARE = 0.5  # of each mode's trials
 NEAR_DEG = 4.0
 MIN_NEAR_SHARE = 0.35  # staring at the centre gives about 0.15
 
@@ -30,24 +29,17 @@ class ScoredTrial:
     responses: list[Response]
 
 
-# A recording is scored again after every round, and its trials never change.
-_scored: WeakKeyDictionary[Trial, ScoredTrial] = WeakKeyDictionary()
-
-
+@once_a_trial
 def _score(trial: Trial) -> ScoredTrial:
-    if trial not in _scored:
-        track = trial.gaze(trial.viewing)
-        gaze = clean(track, track)
-        start_s, end_s = quality.scored_span_s(trial)
-        during = quality.trial_quality(gaze.between(start_s, end_s), end_s - start_s)
-        # Following the blob is jerky, and would be taken for noise, so precision is judged on the cross.
-        found = replace(during, precision_deg=quality.precision_deg(gaze.between(0, start_s)))
-        tracking = None if trial.event(SKIPPED) else align(gaze, trial.target, start_s, end_s)
-        jumps_s = [event.time_s for event in trial.events if event.name == JUMP]
-        _scored[trial] = ScoredTrial(
-            trial.task, found, tracking, responses(tracking, jumps_s) if tracking else []
-        )
-    return _scored[trial]
+    track = trial.gaze(trial.viewing)
+    gaze = clean(track, track)
+    start_s, end_s = quality.scored_span_s(trial)
+    during = quality.trial_quality(gaze.between(start_s, end_s), end_s - start_s)
+    # Following the blob is jerky, and would be taken for noise, so precision is judged on the cross.
+    found = replace(during, precision_deg=quality.precision_deg(gaze.between(0, start_s)))
+    tracking = None if trial.event(SKIPPED) else align(gaze, trial.target, start_s, end_s)
+    jumps_s = [event.time_s for event in trial.events if event.name == JUMP]
+    return ScoredTrial(trial.task, found, tracking, responses(tracking, jumps_s) if tracking else [])
 
 
 @dataclass(frozen=True)
@@ -75,12 +67,8 @@ class ScoredEye:
         return quality.tracking_problem(self.recording, overall, 1 - MAX_LOST_SHARE)
 
     def shortfall(self, mode: str) -> Message | None:
-        """An eye that the stopping rule ended is whole if each round that it began is whole."""
-        begun = 1 + max((trial.round for trial in self.recording.scored()), default=0)
-        played = len(self.recording.scored(mode))
-        if played < (begun if self.recording.stopped_early else ROUNDS):
-            return quality.INCOMPLETE
-        return quality.TOO_MUCH_LOST if len(self.kept(mode)) < MIN_KEPT_SHARE * played else None
+        count = Count(ROUNDS, len(self.recording.scored(mode)), len(self.kept(mode)))
+        return shortfall(self.recording, [count], ROUNDS)
 
     def problem(self) -> Message | None:
         return self.tracking_problem() or next(filter(None, map(self.shortfall, MODES)), None)

@@ -157,7 +157,7 @@ def test_a_variable_is_the_mean_of_its_four_trials():
 def test_at_30_hz_saccade_durations_and_speeds_alone_go_missing():
     fast, slow = measured(good("attention")), measured(at_rate(good("attention"), 30))
     gone = np.array(fast.names)[np.isnan(slow.rows[0]) & ~np.isnan(fast.rows[0])]
-    assert slow.quality.rate_hz == pytest.approx(30)
+    assert slow.quality.rate_hz == pytest.approx(30, abs=0.01)  # stored times are rounded
     assert slow.problem is None
     assert len(gone) == 27
     assert all("saccade_duration" in name or "speed" in name for name in gone)
