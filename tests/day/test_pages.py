@@ -17,6 +17,7 @@ from kiosk.settings import Settings
 from kiosk.tui.app import KioskApp
 from kiosk.tui.day.lock import Lock
 from kiosk.tui.day.operators import RecoveryKey
+from kiosk.tui.day.parts import Rows
 from kiosk.tui.day.queue import Queue
 from kiosk.tui.day.sticks import typed_path
 from kiosk.tui.page import Page
@@ -142,15 +143,19 @@ async def test_the_first_task_is_at_most_ten_keys_from_picking_the_child(records
             assert presses <= 10
             await pilot.press("a" if "Yes to all three" in screen_text(app) else "enter")
             await until(pilot, lambda before=before: begun() or (wants_a_key() and step() != before))
-    print(f"Key presses, answers included: {presses}")
 
 
-async def test_the_cursor_stays_with_a_child_whose_details_were_looked_at(records):
+async def test_the_cursor_keeps_its_place_in_a_long_queue_and_stays_in_view(records):
+    with records.atomic():
+        people = [records.people.add(Person(f"Child {n}", date(2018, 5, 4))) for n in range(60)]
+        records.bookings.expect(people, date.today())
     async with opened() as pilot:
         await start_the_day(pilot)
-        await pilot.press("down", "d")
+        pilot.app.screen.query_one(Rows).move_cursor(row=50)
+        await answer(pilot, "> Child 48", "d")
         await answer(pilot, "Erase", "escape")
-        await answer(pilot, "> Amina Yusuf", "enter")
+        await answer(pilot, "> Child 48", "a")
+        await answer(pilot, "> Child 49", "enter")
         await answer(pilot, "May we do the check?", "n", "enter")
         await see(pilot, f"> {AWKWARD}")
 

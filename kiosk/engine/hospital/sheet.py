@@ -16,6 +16,7 @@ from kiosk.engine.hospital.diagnoses import (
     enter,
     examined_on,
     known_types,
+    type_word,
 )
 from kiosk.engine.hospital.referrals import open_calls
 from kiosk.i18n import _
@@ -37,9 +38,9 @@ FOUND = {
     **dict.fromkeys(("no", "n", "false", "0", "negative", "否"), False),
 }
 EYES = {
-    **dict.fromkeys(("right", "r", "od"), Eye.RIGHT),
-    **dict.fromkeys(("left", "l", "os"), Eye.LEFT),
-    **dict.fromkeys(("both", "b", "ou"), Eye.BOTH),
+    **dict.fromkeys(("right", "r", "od", "re", "right eye", "derecho", "右", "右眼"), Eye.RIGHT),
+    **dict.fromkeys(("left", "l", "os", "le", "left eye", "oi", "izquierdo", "左", "左眼"), Eye.LEFT),
+    **dict.fromkeys(("both", "b", "ou", "be", "both eyes", "ao", "ambos", "双", "双眼"), Eye.BOTH),
 }
 
 
@@ -111,7 +112,7 @@ def _findings(
 ) -> Findings:
     tests = {"other" if key == OTHER else key: key for key in conditions()}
     test = _chosen(cells, "condition", tests | {_(name): key for key, name in conditions().items()})
-    types = {name: name for name in known_types(test)}
+    types = {word: name for name in known_types(test) for word in (name, type_word(name))}
     return Findings(
         test,
         _chosen(cells, "found", FOUND),

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from kiosk.tui.app import KioskApp
 
 FURTHEST_AHEAD = timedelta(days=50 * 365)  # a flat clock battery sets a laptop back by decades
+WHY_THE_DATE = say("A wrong date gives wrong ages, and the sight that passes depends on age.")
 
 
 class DatePage(DayPage[bool]):
@@ -36,7 +37,7 @@ class DatePage(DayPage[bool]):
         return _("Is this today's date? Check it against a phone or calendar.")
 
     def help(self) -> str:
-        return _("A wrong date gives wrong ages, and the sight that passes depends on age.")
+        return _(WHY_THE_DATE)
 
     def body(self) -> ComposeResult:
         yield Text(format_date(self._day, "full", locale=current_language()), classes="card day-big")
@@ -75,7 +76,13 @@ async def confirm_date(app: "KioskApp", store: Store) -> date | None:
                 return day
         instruction = _("Type today's date as year-month-day.")
         day = await app.ask(
-            Entry(_("Morning check"), instruction, _read_today, text=warning if went_back else "")
+            Entry(
+                _("Morning check"),
+                instruction,
+                _read_today,
+                text=warning if went_back else "",
+                help=_(WHY_THE_DATE),
+            )
         )
         if day is None:
             return None

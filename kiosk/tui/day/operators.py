@@ -77,8 +77,10 @@ async def issue_recovery_key(app: "KioskApp") -> str | None:
             raise UserError("That is not the key; check your paper, or press Esc to see it again.")
         return key
 
-    while await app.ask(RecoveryKey(key)):
-        if await app.ask(Entry(_("Recovery key"), _("Type the key from your paper."), confirm)):
+    while await app.ask(shown := RecoveryKey(key)):
+        if await app.ask(
+            Entry(shown.heading(), _("Type the key from your paper."), confirm, help=shown.help())
+        ):
             return key
     return None
 

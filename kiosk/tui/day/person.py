@@ -67,7 +67,7 @@ class Field(Horizontal):
         self._label.show(f"  {self._words}")
 
 
-def _box(value: str, placeholder: str = "") -> Input:
+def text_box(value: str, placeholder: str = "") -> Input:
     return Input(value, placeholder, max_length=MAX_TEXT_LENGTH, compact=True)
 
 
@@ -80,10 +80,10 @@ class PersonForm(DayPage[Person]):
             self._birth_as_shown = (
                 age(person, day).lstrip("~") if person.birth_estimated else str(person.birth_date)
             )
-        self._full_name = _box(person.name)
-        self._birth = _box(self._birth_as_shown, _("7, or 2019-03-25"))
+        self._full_name = text_box(person.name)
+        self._birth = text_box(self._birth_as_shown, _("7, or 2019-03-25"))
         self._group, self._guardian, self._contact = map(
-            _box, (person.group, person.guardian, person.contact)
+            text_box, (person.group, person.guardian, person.contact)
         )
         self._sex = Turn(
             [(_("Not given"), Sex.UNKNOWN), (_("Female"), Sex.FEMALE), (_("Male"), Sex.MALE)], person.sex

@@ -26,6 +26,10 @@ BAR_CELLS = 12
 REFRESH_INTERVAL_S = 30
 
 
+def _place(line: Line) -> object:
+    return line.person.id, line.standing, len(line.visits)
+
+
 class Queue(DayPage[None]):
     def __init__(self, store: Store, day: date) -> None:
         super().__init__()
@@ -114,11 +118,10 @@ class Queue(DayPage[None]):
         )
 
     def _update(self, cursor: int = 0) -> None:
-        """The cursor stays with its person if nothing has happened to them, or else goes to `cursor`."""
-        chosen, self._lines = self._rows.selected, day_queue.lines(self._store, self._day)
-        for row, line in enumerate(self._lines):
-            if chosen and (line.person.id, line.standing) == (chosen.person.id, chosen.standing):
-                cursor = row if line.visits == chosen.visits else cursor
+        """The cursor stays where it is if nothing has happened, and otherwise goes to `cursor`."""
+        before, self._lines = self._lines, day_queue.lines(self._store, self._day)
+        if [_place(line) for line in before] == [_place(line) for line in self._lines]:
+            cursor = self._rows.cursor_row
         self._rows.fill([(line, self._cells(line)) for line in self._lines], cursor)
         self._show_progress()
         self.query_one("#context", Text).show(self.kiosk.context)  # another operator may have taken over

@@ -199,6 +199,7 @@ class Details(DayPage[Person]):
                     "This removes their details, recordings and results. It cannot be undone, even from a "
                     "backup."
                 ),
+                help=self.help(),
             )
         ):
             day_queue.withdraw(self._store, person, self._day)

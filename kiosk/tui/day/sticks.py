@@ -57,7 +57,13 @@ async def choose_stick(app: "KioskApp", heading: str, usual: str = "") -> Path |
     found: list[Path] | None = present(usual)
     if not found:
         instruction = _("Plug in a USB stick and press Enter.")
-        found = await app.ask(Entry(heading, instruction, look, text=_("Or type the name of a folder.")))
+        help = _(
+            "If the stick is not found, open it once in the computer's file manager. You can also drag it, "
+            "or any folder, onto this window."
+        )
+        found = await app.ask(
+            Entry(heading, instruction, look, text=_("Or type the name of a folder."), help=help)
+        )
     if found and len(found) > 1:
         return await app.ask(Choice(heading, _("Which stick?"), [(str(path), path) for path in found]))
     return found[0] if found else None

@@ -3,9 +3,8 @@
 from datetime import date
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Vertical
 from textual.widget import Widget
-from textual.widgets import Input
 
 from kiosk.engine.hospital.diagnoses import (
     MEASURES,
@@ -18,18 +17,13 @@ from kiosk.engine.hospital.diagnoses import (
 )
 from kiosk.engine.hospital.lists import EYE_WORDS
 from kiosk.i18n import _
-from kiosk.tui.day.person import Turn
+from kiosk.tui.day.person import Field, Turn, text_box
 from kiosk.tui.hospital.parts import HospitalPage
-from kiosk.tui.page import Action, Text
+from kiosk.tui.page import Action
 from store.cases import Case
 from store.dates import read_dates
-from store.names import MAX_TEXT_LENGTH
 from store.types.messages import UserError
 from store.types.recording import Eye
-
-
-def _box(value: str) -> Input:
-    return Input(value, max_length=MAX_TEXT_LENGTH, compact=True)
 
 
 class DiagnosisForm(HospitalPage[Findings]):
@@ -48,10 +42,10 @@ class DiagnosisForm(HospitalPage[Findings]):
         types = [
             (type_word(name) or "-", name) for name in dict.fromkeys(("", *known_types(test), start.type))
         ]
-        self._type = Turn(types, start.type) if known_types(test) else _box(start.type)
-        self._day, self._clinician = _box(start.day.isoformat()), _box(start.clinician)
+        self._type = Turn(types, start.type) if known_types(test) else text_box(start.type)
+        self._day, self._clinician = text_box(start.day.isoformat()), text_box(start.clinician)
         self._measures = {
-            key: _box(f"{start.measures[key]:g}" if key in start.measures else "") for key in MEASURES
+            key: text_box(f"{start.measures[key]:g}" if key in start.measures else "") for key in MEASURES
         }
 
     def heading(self) -> str:
@@ -76,7 +70,7 @@ class DiagnosisForm(HospitalPage[Findings]):
         for group in groups:
             with Vertical(classes="hospital-fields"):
                 for label, widget in group:
-                    yield Horizontal(Text(label, classes="day-label"), widget, classes="day-field")
+                    yield Field(label, widget)
 
     def actions(self) -> list[Action]:
         return [

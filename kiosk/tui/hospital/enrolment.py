@@ -62,7 +62,7 @@ class OwnFingerprint(HospitalPage[None]):
 async def ask_label(app: "KioskApp", heading: str, value: str = "") -> str | None:
     text = _("The other side sees this name. It is not encrypted, so do not use a person's name.")
     return await app.ask(
-        Entry(heading, _("Type a name for this computer."), check_label, value=value, text=text)
+        Entry(heading, _("Type a name for this computer."), check_label, value=value, text=text, help=text)
     )
 
 
@@ -74,7 +74,9 @@ async def enrol(
             return site.enrol(drop, typed, new_label)
 
     typed, text = "", _(WHY_COMPARE)
-    while answer := await app.ask(Entry(_("Enrol"), instruction, str, value=typed, text=text)):
+    while answer := await app.ask(
+        Entry(_("Enrol"), instruction, str, value=typed, text=text, help=_(WHY_COMPARE))
+    ):
         try:
             return await wait_for(app, _("Enrol"), partial(compare, answer))
         except UserError as refusal:

@@ -13,6 +13,7 @@ from textual.app import ComposeResult
 from textual.widgets import ProgressBar
 from textual.worker import Worker, WorkerState
 
+from kiosk.engine.day_checks import sticks
 from kiosk.failures import explain
 from kiosk.i18n import _
 from kiosk.tui.day.parts import Column, DayPage, Rows, Steps
@@ -135,7 +136,9 @@ async def ask_folder(app: "KioskApp", heading: str, instruction: str, text: str)
             raise UserError("There is no such folder; check the name, or drag the folder onto this window.")
         return folder
 
-    return await app.ask(Entry(heading, instruction, existing, text=text))
+    plugged_in = sticks()
+    offered = str(plugged_in[0]) if len(plugged_in) == 1 else ""
+    return await app.ask(Entry(heading, instruction, existing, value=offered, text=text, help=text))
 
 
 def open_in_browser(page: Path) -> None:

@@ -152,7 +152,7 @@ class PersonPage(HospitalPage[None]):
 class Results(ListPage[Finding]):
     def __init__(self, case: Case) -> None:
         super().__init__(
-            Column(_("Screened"), 10), Column(_("Test"), 22), Column(_("Result"), 10), Column("", 0)
+            Column(_("Screened"), 10), Column(_("Test"), 22), Column(_("Result"), 12), Column("", 0)
         )
         self._case = case
 

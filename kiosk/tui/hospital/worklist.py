@@ -5,6 +5,8 @@ from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
+from textual.app import ComposeResult
+
 from kiosk.engine import registry
 from kiosk.engine.hospital import lists, sample, sheet
 from kiosk.engine.hospital.diagnoses import read_number
@@ -15,7 +17,7 @@ from kiosk.tui.day.sticks import typed_path, wait_for
 from kiosk.tui.dialogs import Choice, Entry, Notice
 from kiosk.tui.hospital.parts import HOLDS_NAMES, SAVE_WHERE, ListPage, ask_folder, unused_path
 from kiosk.tui.hospital.person import PersonPage
-from kiosk.tui.page import Action
+from kiosk.tui.page import Action, Text
 from store.cases import Case
 from store.store import Store
 from store.types.messages import say
@@ -82,6 +84,15 @@ class SheetPreview(ListPage[Case]):
 
     def read(self) -> Sequence[tuple[Case, Sequence[str]]]:
         return [(case, lists.outcome_cells(case, findings)) for case, findings in self._sheet.rows]
+
+    def body(self) -> ComposeResult:
+        yield self.rows
+        yield Text(id="outcome", classes="day-note")
+
+    def on_data_table_row_highlighted(self) -> None:
+        if self.entries:
+            *_examined, name, outcome = self.entries[self.rows.cursor_row][1]
+            self.query_one("#outcome", Text).show(f"{name}  ·  {outcome}")
 
     def actions(self) -> list[Action]:
         return [
