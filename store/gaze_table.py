@@ -47,7 +47,7 @@ def read_gaze_table(path: Path, *, needs_target: bool = False) -> list[GazeTrial
         left = right = _positions(table, "")
     if needs_target:
         table.require("target_x_deg")
-    target = _positions(table, "target_")
+    target = _target(table)
     trials = []
     for label, rows in _trial_rows(table, time_s).items():
         left_track = _track(left, rows, time_s)
@@ -71,14 +71,36 @@ def _own_rows(left: Track, right: Track) -> tuple[Track, Track]:
 def _positions(table: Table, prefix: str) -> tuple[Floats, Floats] | None:
     if f"{prefix}x_deg" not in table and f"{prefix}y_deg" not in table:
         return None
-    x_deg, y_deg = table.numbers(f"{prefix}x_deg"), table.numbers(f"{prefix}y_deg")
-    if np.count_nonzero(np.abs(x_deg) > 90) * 2 > np.count_nonzero(~np.isnan(x_deg)):
+    keys = f"{prefix}x_deg", f"{prefix}y_deg"
+    x_deg, y_deg = (_degrees(table, key) for key in keys)
+    if (no_x := np.isnan(x_deg).all()) != np.isnan(y_deg).all():
         raise UserError(
-            "Most of {column} in {file} is beyond 90 degrees; give degrees from the screen's centre.",
-            column=f"{prefix}x_deg",
+            "{column} in {file} is empty; fill it in, with 0 if that axis was not recorded.",
+            column=keys[0 if no_x else 1],
             file=table.name,
         )
     return x_deg, y_deg
+
+
+def _target(table: Table) -> tuple[Floats, Floats] | None:
+    """A target that has no height anywhere keeps to the horizontal."""
+    if "target_x_deg" not in table:
+        return None
+    x_deg = _degrees(table, "target_x_deg")
+    if "target_y_deg" in table and not np.isnan(y_deg := _degrees(table, "target_y_deg")).all():
+        return x_deg, y_deg
+    return x_deg, 0 * x_deg
+
+
+def _degrees(table: Table, key: str) -> Floats:
+    values = table.numbers(key)
+    if np.count_nonzero(np.abs(values) > 90) * 2 > np.count_nonzero(~np.isnan(values)):
+        raise UserError(
+            "Most of {column} in {file} is beyond 90 degrees; give degrees from the screen's centre.",
+            column=key,
+            file=table.name,
+        )
+    return values
 
 
 def _track(positions: tuple[Floats, Floats] | None, rows: Ints, time_s: Floats) -> Track:

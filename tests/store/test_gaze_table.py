@@ -82,6 +82,7 @@ def test_newest_first_and_the_odd_repeated_row_are_put_right(read):
         (("time_s,x_deg", "0,1"), "no column named y_deg"),
         (("trial,time_s", "1,0"), "no column named x_deg"),
         ((HEADER, "1,0,1,1", "1,33,1,1"), "in seconds"),
+        ((HEADER, "1,0,1,", "1,0.1,2,"), "y_deg in gaze.csv is empty"),
         ((HEADER, "1,0,960,540"), "beyond 90 degrees"),
         ((HEADER, "1,0,1,1", "1,0.1,1,1", "1,0,1,1", "1,0.1,1,1"), "backwards at line 4"),
     ],
@@ -94,6 +95,12 @@ def test_a_table_that_would_be_misread_is_refused(read, lines, message):
 def test_a_missing_target_is_named_when_it_is_needed(read):
     with pytest.raises(UserError, match="target_x_deg"):
         read(HEADER, "1,0,1,1", needs_target=True)
+
+
+@pytest.mark.parametrize("more", ["", ",target_y_deg"])
+def test_a_target_without_a_height_is_level_with_the_centre(read, more):
+    (trial,) = read(f"{HEADER},target_x_deg{more}", "1,0,1,1,", "1,0.1,1,1,7", needs_target=True)
+    assert_array_equal(trial.target.y_deg, [np.nan, 0])
 
 
 def test_an_export_reads_back_with_the_eyes_paired_and_the_target_as_shown(read):
