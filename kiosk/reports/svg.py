@@ -64,9 +64,10 @@ def _chart(figure: Figure, chart: Chart) -> None:
 
 
 def _bars(figure: Figure, bars: Bars) -> None:
-    figure.set_figheight(max(2.0, 1.0 + 0.22 * len(bars.labels)))
+    figure.set_figheight(max(2.0, 1.0 + 0.28 * len(bars.labels)))
     axes = figure.add_subplot(xlabel=bars.value_label)
-    axes.barh(range(len(bars.labels)), bars.values, tick_label=[label[:44] for label in bars.labels])
+    labels = [textwrap.fill(label, 44, max_lines=2, placeholder="…") for label in bars.labels]
+    axes.barh(range(len(labels)), bars.values, tick_label=labels)
     axes.invert_yaxis()
 
 
