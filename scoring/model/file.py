@@ -68,7 +68,7 @@ def to_bytes(model: Model) -> bytes:
         _Rule(_shape(rule.forecast), rule.boundary, rule.curve) if (rule := model.rule) else None,
     )
     arrays = b"".join(map(_pack, model.all_trees))
-    return sealed(msgspec.json.encode(header) + b"\n" + zlib.compress(arrays, 9))
+    return sealed(msgspec.json.encode(header) + b"\n" + zlib.compress(arrays))
 
 
 def sealed(body: bytes) -> bytes:
