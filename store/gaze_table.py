@@ -1,13 +1,13 @@
 """The gaze table: what the kiosk exports and what `kiosk measure` reads."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 
-from store.tables import Table, column_key, read_table, write_table
+from store.tables import Table, column_key, read_table, write_numbers, write_table
 from store.types.arrays import Floats, Ints
 from store.types.messages import UserError
 from store.types.recording import Track, Trial
@@ -161,10 +161,12 @@ def _in_order(table: Table, rows: Ints, time_s: Floats) -> Ints:
 
 def write_gaze_table(file: TextIO, trials: Iterable[Trial]) -> None:
     """A row for each sample of the better eye, with the other eye and the target at that time."""
-    write_table(file, (*COLUMNS, "task"), (row for trial in trials for row in _rows(trial)))
+    write_table(file, (*COLUMNS, "task"), ())
+    for trial in trials:
+        write_numbers(file, trial.number, _samples(trial), trial.task)
 
 
-def _rows(trial: Trial) -> Iterator[tuple[object, ...]]:
+def _samples(trial: Trial) -> Floats:
     time_s = better_eye(trial.left, trial.right).time_s
     positions = (
         position_at(trial.left, time_s),
@@ -172,5 +174,4 @@ def _rows(trial: Trial) -> Iterator[tuple[object, ...]]:
         shown_at(trial.target, time_s),
     )
     columns = [np.round(axis, 4) for points in positions for axis in (points.real, points.imag)]
-    for values in np.column_stack([np.round(time_s, 6), *columns]).tolist():
-        yield trial.number, *values, trial.task
+    return np.column_stack([np.round(time_s, 6), *columns])

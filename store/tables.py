@@ -1,6 +1,7 @@
 """Tables as people save them, and tables that are safe to open in a spreadsheet."""
 
 import csv
+import io
 import math
 import re
 import unicodedata
@@ -11,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TextIO
 
+import msgspec
 import numpy as np
 
 from store.cells import Grid, read_grids
@@ -224,6 +226,14 @@ def write_table(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[obj
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(_safe, header))
     writer.writerows(map(_safe, row) for row in rows)
+
+
+def write_numbers(file: TextIO, first: int, numbers: Floats, last: str) -> None:
+    """More rows of a table, all with the same first and last cell. Far quicker than cell by cell."""
+    if len(numbers):
+        write_table(ending := io.StringIO(), ["", last], ())
+        rows = msgspec.json.encode(numbers.tolist()).decode()[2:-2].replace("null", "").split("],[")
+        file.write(f"{first}," + f"{ending.getvalue()}{first},".join(rows) + ending.getvalue())
 
 
 def save_table(

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from store.tables import column_key, read_table, read_tables, save_table
+from store.tables import column_key, read_table, read_tables, save_table, write_numbers, write_table
 from store.types.messages import UserError
 
 EXPECTED = ("person", "age", "gain")
@@ -152,6 +152,17 @@ def test_any_content_gives_numbers_or_a_message(read, content):
         assert len(table.numbers("gain")) == len(table.lines)
     except UserError as refusal:
         assert "list.csv" in str(refusal)
+
+
+@given(st.lists(st.lists(st.floats(allow_infinity=False) | st.just(np.nan), min_size=2, max_size=2)))
+def test_numbers_written_at_once_are_those_written_cell_by_cell(rows):
+    def read_back(file):
+        lines = list(csv.reader(file.getvalue().splitlines()))
+        return [[first, *(cell and float(cell) for cell in cells), last] for first, *cells, last in lines]
+
+    write_numbers(at_once := io.StringIO(), 3, np.array(rows), "=null, ],[")
+    write_table(by_cell := io.StringIO(), ["0", ""], ([3, *row, "=null, ],["] for row in rows))
+    assert read_back(at_once) == read_back(by_cell)[1:]
 
 
 def test_written_text_cannot_run_as_a_formula(tmp_path):
