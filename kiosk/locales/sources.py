@@ -47,7 +47,7 @@ def uses(root: Path = ROOT) -> list[Use]:
     }
     errors = _user_errors([node for module in modules.values() for node in ast.walk(module)])
     markers = {"_", "say", "UserError", *(error.name for error in errors)}
-    found = []
+    found: list[Use] = []
     for path, module in modules.items():
         found += _marked(module, markers, path)
         for error in errors.intersection(module.body):
