@@ -42,7 +42,8 @@ def _load(blocks: Iterator[str], separator: str, kind: np.dtype[Any]) -> NDArray
 
 
 def _as_text(blocks: Iterator[str], separator: str, _numeric: Sequence[bool]) -> list[Texts]:
-    return list(_load(blocks, separator, TEXT).T)
+    # Given a dtype that some array already has, loadtxt loses every text of more than 15 bytes.
+    return list(_load(blocks, separator, np.dtypes.StringDType()).T)
 
 
 def _as_numbers(blocks: Iterator[str], separator: str, numeric: Sequence[bool]) -> list[Texts]:

@@ -74,6 +74,12 @@ def test_a_long_table_keeps_its_values_and_line_numbers(read, blank):
         table.numbers("gain")
 
 
+def test_a_long_table_keeps_long_names_however_often_one_is_read(read):
+    names = [f"María de los Ángeles {number}" for number in range(2000)]
+    for _again in range(2):
+        assert read("person,age\n" + "".join(f"{name},7\n" for name in names)).text("person") == names
+
+
 @pytest.mark.parametrize(
     ("cells", "numbers"),
     [
