@@ -44,7 +44,7 @@ _NAME = _any_of(r"(?:full|student|pupil|child|childs)?names?|nombres?|nombrecomp
 _PERSON = _any_of(
     r"(?:student|pupil|child|learner|scholar|patient|participant|person|candidate|beneficiary|alumn[oa]|"
     r"estudiante|nin[oa]|paciente|participante)s?|children|nomina|छात्रा?|छात्रों|विद्यार्थी|बच्च[ाे]",
-    "学生|幼儿|儿童",
+    "学生|學生|幼儿|儿童",
 )
 _FILLER = _any_of(
     r"of|the|s|full|legal|official|in|english|hindi|de|del|la|los|las|a|as|o|y|completos?|का|की|के|पूरा|एवं"
@@ -53,7 +53,9 @@ _GIVEN = _any_of(
     r"(?:first|given|christian) ?names?|forenames?|^first$|primer ?nombre|nombre ?1|nombre de pila|^名$",
     "पहला नाम|प्रथम नाम",
 )
-_MIDDLE = _any_of(r"(?:middle|other) ?(?:names?|initial)|^middle$|^mi$|segundo ?nombre|nombre ?2", "मध्य नाम")
+_MIDDLE = _any_of(
+    r"(?:middle|other) ?(?:names?|initial)|^middle$|^(?:mi|initials)$|segundo ?nombre|nombre ?2", "मध्य नाम"
+)
 _FAMILY = _any_of(
     r"(?:last|family|sur|second|l) ?names?|^last$|\w*apellidos?\w*|[pm]aterno|^姓$|姓氏",
     "उपनाम|कुलनाम|सरनेम|अंतिम नाम",
@@ -69,8 +71,8 @@ _YEAR = _any_of(r"(?:birth)?year|yob|ano|yyyy", "年份|年$|वर्ष")
 _MONTH = _any_of(r"(?:birth)?months?|mes|meses|mm", "月份|月$|月龄|माह|महीन")
 _DAY = _any_of(r"day|dia|dd", "日$|दिन")
 _DATE = _any_of(r"date|fecha|dob|birthdate", "日期|年月|生日|तिथि|तारीख|दिनांक")
-_AGE = _any_of(r"age|aged|ageyears|edad|^anos$|^years$", "年龄|月龄|岁|आयु|उम्र")
-_SEX = _any_of(r"sex|gender|m f|f m|h m|boy girl|sexo|genero", "性别|लिंग")
+_AGE = _any_of(r"age|aged|ageyears|edad|^anos$|^years$", "年龄|年齡|月龄|岁|आयु|उम्र")
+_SEX = _any_of(r"sex|gender|m f|f m|h m|boy girl|sexo|genero", "性别|性別|लिंग")
 _GROUP = _any_of(
     r"class|classroom|homeroom|grade|form|group|section|^sec$|^reg$|std|standard|village|clase|grado|curso|"
     r"grupo|seccion|aula|paralelo",
@@ -79,11 +81,11 @@ _GROUP = _any_of(
 _GUARDIAN = _any_of(
     r"(?:parent|guardian|mother|father|carer|caregiver)s?(?:name)?|kin|padres?|madre|tutora?(?! group)|"
     r"acudiente|apoderad[oa]|representante|encargad[oa]|responsable",
-    "家长|监护人|父亲|母亲|父母|爸爸|妈妈|联系人|अभिभावक|पिता|माता",
+    "家长|家長|监护人|父亲|母亲|父母|爸爸|妈妈|联系人|अभिभावक|पिता|माता",
 )
 _PHONE = _any_of(
     r"(?:tele|cell)?phone|tel|mobile|mob|cell|whatsapp|telefonos?|celular|movil|contacto?",
-    "电话|手机|联系方式|फोन|फ़ोन|मोबाइल|संपर्क",
+    "电话|電話|手机|联系方式|फोन|फ़ोन|मोबाइल|संपर्क",
 )
 _SOMETHING_ELSE = _any_of(
     r"(?:school|teacher|user|file|nick|district|place|city|country|certificate|weight|order|id|code|email|list|"
@@ -109,7 +111,7 @@ _PADDING = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 
 def role(heading: str) -> Role | None:
     # "Name (as on the birth certificate)" is a name, but "Name (father)" and "Age (months)" need their ends.
-    words = re.split(r" (?:as|per|como|segun) ", _PADDING.sub("", fold(heading)))[0]
+    words = re.split(r" (?:as|per|with|como|segun) ", _PADDING.sub("", fold(heading)))[0]
     if _SOMETHING_ELSE.search(words):
         return None
     if _PHONE.search(words) and not _NAME.search(words):

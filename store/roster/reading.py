@@ -110,11 +110,12 @@ class _List:
 
     def _groups_by_title(self, default: str) -> list[str | None]:
         """Each row's class, by the titles above it. None for a row that is itself part of the form."""
-        group = next(filter(None, map(remarks.class_title, reversed(self.table.above))), default)
+        above = map(remarks.filled_cells, reversed(self.table.above))
+        group = next(filter(None, map(remarks.class_title, above)), default)
         groups: list[str | None] = []
-        for row in zip(*(column.tolist() for column in self.table.cells), strict=True):
+        for row in map(remarks.filled_cells, zip(*(each.tolist() for each in self.table.cells), strict=True)):
             group = (title := remarks.class_title(row)) or group
-            part_of_form = remarks.begins_with_label(row) or (not groups and remarks.numbers_the_columns(row))
+            part_of_form = remarks.is_labelled(row) or (not groups and remarks.numbers_the_columns(row))
             groups.append(None if title or part_of_form else group)
         return groups
 
@@ -138,11 +139,7 @@ class _List:
                 continue
             if not name and (birth or readings(whole[row], today)):
                 warnings.append(say("Line {line} has no name, so it is left out.", line=line))
-            if (
-                not name
-                or (not dated and remarks.is_remark(name))
-                or (not birth and remarks.is_labelled(name))
-            ):
+            if not name or (not dated and remarks.is_total(name)) or (not birth and remarks.is_remark(name)):
                 continue
             if max(map(len, (name, groups[row], guardians[row], contacts[row]))) > MAX_TEXT_LENGTH:
                 raise UserError(

@@ -110,7 +110,7 @@ LISTS = {
         HINDI,
     ),
     "F.Name for the father": (
-        "FName|M.Name|Name of the Student|DOB (as per Aadhaar);"
+        "FName|M.Name|Student Name with Father Name|DOB (as per Aadhaar);"
         "राज|सीता|आरव शर्मा|25/03/2019;अमित|रमा|दीया वर्मा|02/04/2018",
         HINDI,
     ),
@@ -161,6 +161,20 @@ def test_a_title_gives_its_class_to_those_below_it(read):
 def test_names_that_look_like_something_else_are_people(read):
     names = ["Na", "Nan", "Anna Grade", "班超", "Notah Begay", "=1+1", "<b>", "[red]x"]
     assert [each.name for each in read(";".join(["Name", *names])).people] == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "序号|姓名|班级;1|李明|二班",
+        "姓名|年龄|班级;高明|7|一班",
+        "Name|Age;Boys, John|7",
+        "No|Name;1:|Ana",
+        "Name|Age;Name 1|7",
+    ],
+)
+def test_a_row_that_looks_like_a_title_is_a_person(read, text):
+    assert len(read(text).people) == 1
 
 
 def test_a_first_row_of_words_is_not_taken_for_more_headings(read):
