@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -104,6 +105,7 @@ def s3(settings: SyncSettings) -> Iterator[tuple[AbstractFileSystem, str]]:
             "read_timeout": TIMEOUT_S,
             "retries": {"total_max_attempts": 2},
         },
+        session=_s3_session(),
         use_listings_cache=False,
         skip_instance_cache=True,
     )
@@ -113,6 +115,14 @@ def s3(settings: SyncSettings) -> Iterator[tuple[AbstractFileSystem, str]]:
         yield files, path
     except (BotoCoreError, ClientError, HttpError, OSError) as error:
         raise _server_fault(error) from error
+
+
+@cache
+def _s3_session() -> object:
+    """Each new one reads the whole description of the S3 API again."""
+    from aiobotocore.session import AioSession
+
+    return AioSession()
 
 
 CONNECTORS = {"sftp": sftp, "s3": s3}

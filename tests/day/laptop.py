@@ -1,12 +1,15 @@
 """The kiosk's side of the drill: a process that works through the queue until it is killed."""
 
+import os
 import time
 from datetime import datetime, timedelta
 from zlib import crc32
 
 import store.records
 from kiosk.engine import day_checks, day_queue
+from kiosk.engine.models import model_for
 from kiosk.engine.simulation import blank, rehearse
+from kiosk.engine.stopping import allotted
 from kiosk.engine.visit import Screening
 from kiosk.settings import Settings
 from store.codec import encode_trial
@@ -45,6 +48,7 @@ def fill_disk(records):
 
 
 def work(home, roster, fault, pipe):
+    os.environ["KIOSK_HOME"] = str(home)  # the fork server may have been started by another test
     if fault == "clock":
         set_clock_back(timedelta(days=20 * 365))
     try:
@@ -86,7 +90,8 @@ def see(records, line, pipe):
             pipe.send(("saved", person.name, update.number))
 
     for battery in screening.due():
-        so_far = screening.unfinished(battery) or blank(battery, crc32(person.name.encode()))
-        rehearse(battery, screening.stand_in(battery), so_far, keep)
+        model, fresh = model_for(battery, simulated=True), blank(battery, crc32(person.name.encode()))
+        so_far = screening.unfinished(battery) or allotted(fresh, model, full_share=0.05)
+        rehearse(battery, screening.stand_in(battery), so_far, keep, model=model)
         screening.conclude(battery)
     records.visits.finish(visit.id)

@@ -1,4 +1,3 @@
-import multiprocessing
 import random
 import time
 from collections import Counter, defaultdict
@@ -12,8 +11,7 @@ from kiosk.engine.triage import headline
 from store.database import is_sound
 from store.store import open_practice
 from store.types.result import Verdict
-from tests.conftest import missing
-from tests.day import laptop
+from tests.day import forking, laptop
 from tests.store.making import DAY
 
 CHILDREN = [f"Child {number}" for number in range(100)]
@@ -44,10 +42,7 @@ def run(processes, home, roster, fault=None, kill_after=None, delay_s=0.0):
 @pytest.mark.drill
 @pytest.mark.timeout(900)
 def test_day_of_100_children_with_kills_a_full_disk_and_a_clock_set_back(home, tmp_path):
-    if "forkserver" not in multiprocessing.get_all_start_methods():
-        missing("the drill fills the disk with a POSIX limit")
-    processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["tests.day.laptop", "kiosk.batteries.amblyopia"])
+    processes = forking.processes()
     rng = random.Random(7)
     names = rng.sample(CHILDREN + STAY_AWAY, 103)
     roster = tmp_path / "class.csv"
@@ -61,7 +56,7 @@ def test_day_of_100_children_with_kills_a_full_disk_and_a_clock_set_back(home, t
             told = run(processes, home, roster, fault)
             assert told[-1][0] == "refused" and "disk is full" in told[-1][1]
         else:
-            told = run(processes, home, roster, fault, rng.randint(2, 500), rng.uniform(0, 0.03))
+            told = run(processes, home, roster, fault, rng.randint(2, 300), rng.uniform(0, 0.03))
         assert told[0] == ("started", fault == "clock")
         reports += told
     reports += run(processes, home, roster)

@@ -15,7 +15,7 @@ from kiosk.engine import day_checks
 from kiosk.engine.updates import Phase
 from kiosk.settings import Settings
 from kiosk.tui.app import KioskApp
-from kiosk.tui.day.lock import Lock
+from kiosk.tui.day.lock import WATCH_INTERVAL_S, Lock
 from kiosk.tui.day.operators import RecoveryKey
 from kiosk.tui.day.parts import Rows
 from kiosk.tui.day.queue import Queue
@@ -26,8 +26,10 @@ from kiosk.tui.welcome import Welcome
 from store.records import Person
 from store.settings import DaySettings
 from store.store import set_up, unlock
+from store.types.messages import say
+from store.types.result import ACUITY, Result, Verdict
 from tasks.settings import DisplaySettings
-from tests.store.making import PASSPHRASE, RECOVERY_KEY, bytes_under, visit
+from tests.store.making import PASSPHRASE, RECOVERY_KEY, bytes_under, recording, visit
 from tests.tui.driving import answer, reach, screen_text, see, until
 
 AWKWARD = "[red]x <b> =1+1 [/]"
@@ -160,6 +162,27 @@ async def test_the_cursor_keeps_its_place_in_a_long_queue_and_stays_in_view(reco
         await see(pilot, f"> {AWKWARD}")
 
 
+async def test_the_queue_says_to_wipe_the_headset_and_warns_of_a_full_disk(records, monkeypatch):
+    async def wear_the_headset(app, store, seen):
+        store.sessions.begin(seen.id, recording())
+        store.results.add(seen.id, Result(ACUITY, Verdict.REFER, say("A reason.")))
+        store.visits.finish(seen.id)
+
+    monkeypatch.setattr("kiosk.tui.screening.path.screen_person", wear_the_headset)
+    async with opened() as pilot:
+        await start_the_day(pilot)
+        assert "free on the disk" not in screen_text(pilot.app)
+        monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=20_000_000))
+        await answer(pilot, "Call the next person", "enter")
+        await answer(pilot, "May we do the check?", "a", "enter")
+        await see(pilot, "Wipe the headset clean")
+        assert all(each in screen_text(pilot.app) for each in ("finishing about", "Only 20 MB is free"))
+        await pilot.press("down", "d")  # and the slip can be printed again
+        await answer(pilot, "Result and slip", "v")
+        await answer(pilot, "REFER", "enter")
+        await see(pilot, "Short form")
+
+
 async def test_it_locks_on_waking_from_sleep(records, monkeypatch):
     async with opened() as pilot:
         await start_the_day(pilot)
@@ -249,7 +272,9 @@ async def test_it_locks_when_idle_but_not_in_a_test_and_another_operator_takes_o
         app = pilot.app
         await start_the_day(pilot)
         app.testing, app.last_key_s = True, app.last_key_s - 3601
-        await asyncio.sleep(1.2)
+        watched = asyncio.Event()
+        app.set_timer(2 * WATCH_INTERVAL_S, watched.set)
+        await watched.wait()
         assert isinstance(app.screen, Queue)
         app.testing = False
         await reach(pilot, Lock)

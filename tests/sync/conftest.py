@@ -7,6 +7,7 @@ import socket
 import subprocess
 import time
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
@@ -83,6 +84,7 @@ def s3_server(tmp_path_factory):
         *(program("weed"), "server", f"-dir={folder}", f"-ip={LOOPBACK}", f"-ip.bind={LOOPBACK}"),
         *(
             "-master.telemetry=false",
+            "-master.electionTimeout=500ms",
             "-master.volumeSizeLimitMB=64",
             "-volume.max=32",
             "-volume.minFreeSpace=0",
@@ -105,3 +107,5 @@ def s3_server(tmp_path_factory):
         yield SyncSettings(
             "s3://screening", str(folder / "secret"), s3_endpoint=endpoint, s3_access_key="kiosk"
         )
+    for name, port in zip(names, ports, strict=True):  # it puts these in /tmp, whatever it is told
+        Path(f"/tmp/seaweedfs-{name.partition('.')[0]}-grpc-{port}.sock").unlink(missing_ok=True)

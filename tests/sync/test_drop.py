@@ -1,4 +1,6 @@
 import os
+import select
+import socket
 from dataclasses import replace
 
 import pytest
@@ -90,6 +92,18 @@ def test_an_empty_s3_secret_is_refused_before_any_client_exists(s3_server, monke
     monkeypatch.delattr("s3fs.S3FileSystem")
     (tmp_path / "secret").write_bytes(b"\n")
     assert "secret key alone" in refusal(replace(s3_server, key_file=str(tmp_path / "secret")))
+
+
+def test_s3_asks_no_metadata_service_whatever_the_environment_says(s3_server, monkeypatch):
+    with socket.create_server((LOOPBACK, 0)) as metadata:
+        monkeypatch.setenv(
+            "AWS_EC2_METADATA_SERVICE_ENDPOINT", f"http://{LOOPBACK}:{metadata.getsockname()[1]}"
+        )
+        monkeypatch.setenv("AWS_DEFAULTS_MODE", "auto")
+        monkeypatch.delenv("AWS_EC2_METADATA_DISABLED", raising=False)
+        with open_drop(s3_server) as drop:
+            assert drop.bundles_for(new_id()) == {}
+        assert select.select([metadata], [], [], 0)[0] == []
 
 
 def test_a_wrong_s3_secret_or_bucket_is_explained(s3_server, tmp_path):

@@ -134,6 +134,23 @@ def test_a_withdrawal_erases_the_same_person_on_another_laptop(sites):
     assert hospital.store.sessions.all() == other.store.sessions.all() == []
 
 
+def test_a_correction_that_crosses_the_undoing_of_a_merge_holds_nothing_up(sites):
+    hospital, van, other = sites
+    child, namesake = van.screen(), other.screen()
+    van.sync(), other.sync(), hospital.sync()
+    hospital.store.people.merge(child.id, namesake.id)
+    hospital.sync(), van.sync()
+    hospital.store.people.unmerge(child.id)
+    for name in ("Amina Yusuf Ali", "Amina Ali"):  # twice, so that its revision is the higher
+        van.store.people.update(replace(van.store.people.get(child.id), name=name))
+    van.screen("Next Child")
+    van.sync()
+    assert hospital.sync().set_aside == []
+    van.sync()
+    assert hospital.names() == ["Amina Ali", "Amina Yusuf", "Next Child"]
+    assert van.records() == hospital.records(home=van)
+
+
 def test_someone_who_was_never_screened_stays_on_the_laptop(sites):
     hospital, van, _other = sites
     person = van.store.people.add(Person("Only Listed", BORN))

@@ -10,8 +10,9 @@ import pytest
 from kiosk.engine import exchange, models, registry
 from kiosk.engine.hospital import lists, referrals, sample, sheet
 from kiosk.engine.hospital.diagnoses import Findings, enter
-from kiosk.engine.hospital.models import readiness, release
+from kiosk.engine.hospital.models import grade_waiting, readiness, release
 from kiosk.engine.hospital.referrals import Urgency
+from kiosk.engine.simulation import simulate
 from kiosk.settings import Settings
 from scoring.jobs import quietly
 from scoring.model import file
@@ -259,3 +260,16 @@ def test_a_lost_model_file_is_put_back_but_a_rolled_back_one_is_not(tmp_path):
         models.roll_back(battery, simulated=True)
         send()
         assert installed_by_a_sync() == [] and models.installed(battery, simulated=True)[0].rolled_back
+
+
+def test_a_waiting_session_that_a_new_model_cannot_judge_goes_on_waiting(tmp_path):
+    _hospital, van = programme(tmp_path, 1, practice=True)
+    battery, born = registry.battery("visual-field"), TODAY - timedelta(60 * 365)
+    model = models.model_for(battery, simulated=True)
+    scope = replace(model.manifest.scope, precision_deg=(0.0, 0.001))
+    fussy = replace(model, manifest=replace(model.manifest, scope=scope))
+    ungraded = [result(battery.key, Verdict.UNGRADED)]
+    van.screen("Ben", ungraded, simulate(battery, "affected", 1), born=born)
+    assert grade_waiting(van.store, battery, fussy, 0.035, TODAY, quietly) == []
+    (graded,) = grade_waiting(van.store, battery, model, 0.035, TODAY, quietly)
+    assert graded.grading.model_id == model.id

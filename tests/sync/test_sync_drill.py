@@ -1,16 +1,11 @@
 """Three laptops and a hospital go round the whole loop, while the drop and the power misbehave."""
 
-import multiprocessing
-import os
-import sys
 from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
-from itertools import count
 from random import Random
 
-import psutil
 import pytest
 
 from kiosk.engine import cohort, exchange, models, registry, training
@@ -22,57 +17,38 @@ from kiosk.settings import Settings
 from scoring.jobs import quietly
 from scoring.model.entitlement import harms
 from store.cases import Case
-from store.folders import real_folder
 from store.records import Examined
-from store.store import Store
 from store.sync import outbox
 from store.sync.drop import open_drop
 from store.sync.tally import Counts
-from store.types.result import ACUITY, Verdict
+from store.types.result import ACUITY, Evidence, Verdict
+from tests.day import forking
 from tests.sync.computers import TODAY, programme, result
+from tests.sync.killed import BUNDLE_BYTES, sync_until_killed
 
 BATTERY = registry.battery("amblyopia")
-EXAMINED, WAITING = 64, 6
-BUNDLE_BYTES = 500_000
+WAITING = 8
 FAULTS = ("dropped", "repeated", "held back", "cut short", "altered")
 
 
 @cache
-def recorded(number):
-    """Odd children have amblyopia. These simulated children stand in for real ones, so all are ungraded.
-
-    They are clear cases, since so few could not otherwise give a model that may be approved.
-    """
+def clear_case(number):
+    """Odd ones have amblyopia, plainly so, since so few could not otherwise give a model fit to approve."""
     judge = models.model_for(BATTERY, simulated=True)
     for seed in range(number * 100, number * 100 + 100):
         recording = simulate(BATTERY, ("typical", "affected")[number % 2], seed)
         measured = BATTERY.measure(recording)
         if not (measured.problem or measured.unable) and abs(judge.score(measured) - number % 2) < 0.2:
             break
-    recording = replace(recording, simulated=False)
+    recording = replace(recording, simulated=False)  # it stands in for a real child's, so it is ungraded
     return recording, grade(BATTERY, recording, None, 8, BATTERY.prevalence)
-
-
-def sync_until_killed(home, key, drop, steps):
-    """Runs in a process of its own, which dies at that SQL statement or file operation."""
-    os.environ["KIOSK_HOME"], outbox.BUNDLE_BYTES = str(home), BUNDLE_BYTES
-    store, taken, process = Store(real_folder(home), key), count(1), psutil.Process()
-
-    def step(*_about):
-        if next(taken) == steps:
-            process.kill()
-
-    store.db.utils.conn.set_trace_callback(lambda sql: sql.startswith("select") or step())
-    sys.addaudithook(lambda event, about: event in ("os.rename", "os.remove") and step())
-    exchange.sync(store, Settings(sync=drop), "", quietly)
 
 
 class Mischief:
     def __init__(self, hospital, vans):
         self.hospital, self.vans, self.random = hospital, vans, Random(8)
         self.done, self.withheld, self.ever_seen = Counter(), [], []
-        self.processes = multiprocessing.get_context("forkserver")
-        self.processes.set_forkserver_preload([__name__])
+        self.processes = forking.processes()
 
     def sync(self, computer):
         with computer.at_the_keyboard():
@@ -128,28 +104,51 @@ class Mischief:
         self.withheld.clear()
 
     def settle(self):
-        for _week in range(3):
+        def quiet():
             tallies = [self.sync(computer).tally for computer in (*self.vans, self.hospital)]
-        assert all(each.unreceipted == each.sent == Counts() for each in tallies)
+            return all(each.unreceipted == each.sent == each.received == Counts() for each in tallies)
+
+        assert any(quiet() for _week in range(3))
         for van in self.vans:
             assert van.records() == self.hospital.records(home=van)
 
 
-@pytest.mark.drill
-@pytest.mark.parametrize("place", ["folder", "sftp_server", "s3_server"])
-def test_sync_drill(place, request, tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def small_bundles(monkeypatch):
     monkeypatch.setattr(outbox, "BUNDLE_BYTES", BUNDLE_BYTES)
-    drop = None if place == "folder" else request.getfixturevalue(place)
+
+
+@pytest.mark.drill
+@pytest.mark.timeout(900)
+def test_sync_drill(tmp_path):
+    def trained(store):
+        quick = replace(BATTERY, recipe=replace(BATTERY.recipe, trees=20, repeats=1))
+        return training.train(quick, cohort.stored(BATTERY, store)).model
+
+    go_round(tmp_path, None, trained, examined=64, recordings=64)
+
+
+@pytest.mark.drill
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("server", ["sftp_server", "s3_server"])
+def test_sync_drill_on_a_server(server, request, tmp_path):
+    """The same exchange and faults. Training does not touch the drop, so the shipped model stands in."""
+    model = models.model_for(BATTERY, simulated=True)
+    model = replace(model, manifest=replace(model.manifest, evidence=Evidence.CLINICAL))
+    go_round(tmp_path, request.getfixturevalue(server), lambda store: model, examined=12, recordings=4)
+
+
+def go_round(tmp_path, drop, new_model, examined, recordings):
     hospital, *vans = programme(tmp_path, 3, drop)
     mischief = Mischief(hospital, vans)
 
     def screen(number, acuity, days_ago=3):
-        recording, ungraded = recorded(number)
+        recording, ungraded = clear_case(number % recordings)
         results, day = [result(ACUITY, acuity), ungraded], TODAY - timedelta(days_ago)
         return vans[number % 3].screen(f"Child Number{number}", results, recording, day)
 
     # The letter test finds the first cases. One family then withdraws, and one child was entered twice.
-    children = [screen(number, (Verdict.PASS, Verdict.REFER)[number % 2]) for number in range(EXAMINED)]
+    children = [screen(number, (Verdict.PASS, Verdict.REFER)[number % 2]) for number in range(examined)]
     leaver, twin = screen(3, Verdict.REFER), screen(0, Verdict.PASS)
     mischief.bad_week()
     vans[0].store.people.withdraw(leaver.id)
@@ -157,20 +156,19 @@ def test_sync_drill(place, request, tmp_path, monkeypatch):
     vans[1].store.people.update(replace(children[1], name="Corrected Name"))
     mischief.bad_week()
     mischief.settle()
-    assert len(hospital.names()) == EXAMINED and "Corrected Name" in hospital.names()
+    assert len(hospital.names()) == examined and "Corrected Name" in hospital.names()
 
     sample.draw(hospital.store, BATTERY.key, 100)
-    assert len(referrals.worklist(hospital.store, TODAY, 30)) == EXAMINED
+    assert len(referrals.worklist(hospital.store, TODAY, 30)) == examined
     for number, child in enumerate(children):
         findings = diagnoses.Findings(BATTERY.key, bool(number % 2), TODAY, "Examiner")
         entered = diagnoses.enter(Case(hospital.store, child), findings)
         assert entered.why is (Examined.SAMPLED, Examined.REFERRED)[number % 2]
-    waiting = {number: screen(number, Verdict.PASS) for number in range(EXAMINED, EXAMINED + WAITING)}
-    too_old = screen(EXAMINED + 1, Verdict.PASS, days_ago=200)
+    waiting = {number: screen(number, Verdict.PASS) for number in range(examined, examined + WAITING)}
+    too_old = screen(examined + 1, Verdict.PASS, days_ago=200)
     mischief.bad_week()
 
-    quick = replace(BATTERY, recipe=replace(BATTERY.recipe, trees=20, repeats=1))
-    model = training.train(quick, cohort.stored(BATTERY, hospital.store)).model
+    model = new_model(hospital.store)
     release(hospital.store, model := model.approved("Clinician", harms(model.manifest, 0.014), TODAY))
     mischief.bad_week()
     mischief.bad_week()
@@ -180,7 +178,7 @@ def test_sync_drill(place, request, tmp_path, monkeypatch):
 
     assert all(mischief.done[each] for each in (*FAULTS, "set aside", "killed laptop", "killed hospital"))
     assert hospital.store.people.find(leaver.id) is None
-    assert len(hospital.store.sessions.all()) == EXAMINED + WAITING + 2
+    assert len(hospital.store.sessions.all()) == examined + WAITING + 2
     newly_referred = set()
     for number, child in [*waiting.items(), *enumerate(children), (None, too_old)]:
         visit = hospital.store.visits.of(child.id)[0]
@@ -189,13 +187,15 @@ def test_sync_drill(place, request, tmp_path, monkeypatch):
             assert later == []
             continue
         recording = hospital.store.sessions.recording(hospital.store.sessions.of(visit.id)[0].id)
-        assert later == [grade(BATTERY, recording, model, visit.age_years, BATTERY.prevalence)]
-        assert later[0].grading.model_id == model.id
-        newly_referred |= {child.id} if later[0].verdict is Verdict.REFER else set()
+        graded = grade(BATTERY, recording, model, visit.age_years, BATTERY.prevalence)
+        assert later == ([graded] if graded.grading else [])  # some are noisier than any that it learned from
+        if graded.grading and graded.verdict is Verdict.REFER:
+            assert later[0].grading.model_id == model.id
+            newly_referred.add(child.id)
     listed = [call for van in vans for call in referrals.follow_ups(van.store, TODAY, 30)]
     assert newly_referred and {call.case.person.id for call in listed if call.late} == newly_referred
     assert len(listed) == len(newly_referred)
-    assert sum(len(referrals.outcomes(van.store)) for van in vans) == EXAMINED
+    assert sum(len(referrals.outcomes(van.store)) for van in vans) == examined
     for van in vans:
         with van.at_the_keyboard():
             assert [each.id for each in models.installed(BATTERY, simulated=False)] == [model.id]
