@@ -125,8 +125,13 @@ class People:
 
     def unmerge(self, duplicate_id: str) -> None:
         with self._db.atomic():
-            self._journal.save(replace(self._journal.get(Person, duplicate_id), merged_into=None))
+            duplicate = self._journal.get(Person, duplicate_id)
+            self._journal.save(replace(duplicate, merged_into=None))
+            self._db.set_note(f"unmerged {duplicate_id} {duplicate.merged_into}", True)
             self._audit.log("undid a merge", duplicate_id)
+
+    def was_unmerged(self, duplicate_id: str, from_id: str) -> bool:
+        return bool(self._db.note(f"unmerged {duplicate_id} {from_id}", bool))
 
     def withdraw(self, person_id: str) -> None:
         """Erase the person and everyone merged with them, for good."""

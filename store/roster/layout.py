@@ -57,7 +57,7 @@ def _is_upper_header(row: Sequence[str], header: Sequence[str]) -> bool:
 def _roles(upper: Sequence[str], lower: Sequence[str]) -> list[tuple[str, Role | None]]:
     pairs = [(top.strip(), bottom.strip()) for top, bottom in zip_longest(upper, lower, fillvalue="")]
     # A merged cell leaves its text in the first of its columns.
-    spans = accumulate((top for top, _bottom in pairs), lambda before, top: top or before)
+    spans = accumulate([top for top, _bottom in pairs], lambda before, top: top or before)
     bare = {date_part(heading) for heading in lower} >= DATE_PARTS and Role.BIRTH_DATE not in map(role, lower)
     return [
         (f"{span} {bottom}", _role_under(span, bottom, bare)) if bottom else (top, role(top))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 
 from store import codec
@@ -53,7 +54,23 @@ def take_in(store: Store, sender: Card, change: Change) -> bool:
         record = codec.decode(change.body, kind)
     except ValueError as error:
         raise damaged() from error
-    homes = {change.home, *map(store.journal.home, _people_touched(store, record))}
+    if isinstance(record, Person) and _repeats_an_undone_merge(store, record, home):
+        record = replace(record, merged_into=None)
+        change = replace(change, body=codec.encode(record))
+        return _checked_in(store, sender, change, record, home) and bool(store.journal.save(record))
+    return _checked_in(store, sender, change, record, home)
+
+
+def _repeats_an_undone_merge(store: Store, person: Person, home: str) -> bool:
+    """A laptop may correct someone before it hears that the hospital has undone their merge."""
+    target, held = person.merged_into, store.journal.find(Person, person.id)
+    if not (target and held) or held.merged_into == target:
+        return False
+    return store.people.was_unmerged(person.id, target) and store.journal.home(target) != home
+
+
+def _checked_in(store: Store, sender: Card, change: Change, record: Record, home: str) -> bool:
+    kind, homes = type(record), {change.home, *map(store.journal.home, _people_touched(store, record))}
     if kind not in SENT_BY[sender.role] or not homes <= {home, None} or record.person_id != change.person_id:
         raise UserError("It holds records that {site} has no right to send.", site=sender.label)
     if kind is Withdrawal and store.people.find(record.person_id):

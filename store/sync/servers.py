@@ -120,7 +120,7 @@ def s3(settings: SyncSettings) -> Iterator[tuple[AbstractFileSystem, str]]:
 @cache
 def _s3_session() -> object:
     """Each new one reads the whole description of the S3 API again."""
-    from aiobotocore.session import AioSession
+    from aiobotocore.session import AioSession  # type: ignore[import-untyped]
 
     return AioSession()
 

@@ -108,7 +108,7 @@ def grade_waiting(
     for done, (visit, session_id) in enumerate(waiting):
         progress(say("Grading waiting sessions"), done, len(waiting))
         result = grade(battery, store.sessions.recording(session_id), model, visit.age_years, prevalence)
-        if result.counts:
+        if result.grading:  # one that this model cannot judge waits for the next: it is too late to retest
             store.results.add(visit.id, result, session_id)
             results.append(result)
     return results

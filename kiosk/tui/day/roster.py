@@ -73,9 +73,9 @@ class Preview(DayPage[bool]):
 
 async def import_roster(app: "KioskApp", store: Store, day: date) -> None:
     heading = _("Class list")
-    path = await _choose_file(app)
-    roster = path and await read_dated(app, heading, partial(read_roster, path, day))
-    if not roster:
+    if (path := await _choose_file(app)) is None:
+        return
+    if (roster := await read_dated(app, heading, partial(read_roster, path, day))) is None:
         return
     warnings = "\n".join(_(warning) for warning in roster.warnings[:LONGEST_QUEUE])
     if warnings and not await app.ask(

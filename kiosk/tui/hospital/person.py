@@ -124,7 +124,9 @@ class PersonPage(HospitalPage[None]):
         ]
         text = _("Do this if it was entered for the wrong person. To change it, enter it again instead.")
         wrong = await self.kiosk.ask(Choice(heading, _("For which condition?"), options, text=text))
-        if wrong and await self.kiosk.ask(YesNo(heading, _("Was it entered by mistake?"), text=text)):
+        if wrong is None:
+            return
+        if await self.kiosk.ask(YesNo(heading, _("Was it entered by mistake?"), text=text)):
             self._case.store.diagnoses.retract(wrong)
 
     async def _diagnose(self) -> None:
