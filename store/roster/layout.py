@@ -56,13 +56,17 @@ def _is_upper_header(row: Sequence[str], header: Sequence[str]) -> bool:
 
 def _roles(upper: Sequence[str], lower: Sequence[str]) -> list[tuple[str, Role | None]]:
     pairs = [(top.strip(), bottom.strip()) for top, bottom in zip_longest(upper, lower, fillvalue="")]
-    # A merged cell leaves its text in the first of its columns.
-    spans = accumulate([top for top, _bottom in pairs], lambda before, top: top or before)
+    spans = accumulate((top for top, _bottom in pairs), _merged)
     bare = {date_part(heading) for heading in lower} >= DATE_PARTS and Role.BIRTH_DATE not in map(role, lower)
     return [
         (f"{span} {bottom}", _role_under(span, bottom, bare)) if bottom else (top, role(top))
         for span, (top, bottom) in zip(spans, pairs, strict=True)
     ]
+
+
+def _merged(before: str, cell: str) -> str:
+    """A merged cell leaves its text in the first of its columns."""
+    return cell or before
 
 
 def _role_under(span: str, heading: str, bare_parts_are_birth: bool) -> Role | None:
