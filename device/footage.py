@@ -10,6 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from device.capture.frames import open_video
 from device.pupil.ellipse import Pupil
 from device.pupil.search import find_pupil
 from device.pupil.tracker import PupilTracker
@@ -41,9 +42,8 @@ def sightings(path: Path, warn: Warn) -> Iterator[Sighting]:
 
 def video_frames(path: Path, warn: Warn) -> Iterator[Image]:
     """In grey."""
-    # OpenCV gets the open file, since it crashes on some names and takes others for patterns or addresses.
     with path.open("rb") as file:
-        video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])
+        video = open_video(file)
         try:
             if max(video.get(cv2.CAP_PROP_FRAME_WIDTH), video.get(cv2.CAP_PROP_FRAME_HEIGHT)) > MAX_SIDE_PX:
                 raise UserError(
@@ -116,17 +116,17 @@ def _stills_in(folder: Path) -> list[Path]:
 
 
 def _of_stills(paths: list[Path], warn: Warn) -> Iterator[Sighting]:
+    if all(read_still(path) is None for path in paths):
+        raise UserError(
+            "No picture could be read: {name} is damaged or too large; copy it again or make it smaller.",
+            name=paths[0].name,
+        )
     unread = []
     for path in paths:
         grey = read_still(path)
         if grey is None:
             unread.append(path.name)
         yield Sighting(path.name, None, 0.0) if grey is None else _timed(path.name, find_pupil, grey)
-    if len(unread) == len(paths):
-        raise UserError(
-            "No picture could be read: {name} is damaged or too large; copy it again or make it smaller.",
-            name=unread[0],
-        )
     if unread:
         warn(
             say(

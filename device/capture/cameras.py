@@ -7,13 +7,12 @@ from collections import deque
 from collections.abc import Callable, Collection
 from itertools import count
 from pathlib import Path
-from typing import cast
 
 import cv2
 import numpy as np
 from cv2_enumerate_cameras import enumerate_cameras
 
-from device.capture.frames import Frame, Mode, Port
+from device.capture.frames import Frame, Mode, Port, open_video
 
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 MJPG = "MJPG"
@@ -70,10 +69,8 @@ class ThreadedCamera:
     def _play(self, path: str) -> None:
         """At the file's own rate, and round again at its end or where it is damaged."""
         while not self._closed.is_set():
-            with Path(path).open("rb") as file:  # given a name, OpenCV takes some for patterns or addresses
-                video = cv2.VideoCapture(
-                    cast(cv2.IStreamReader, file), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1]
-                )
+            with Path(path).open("rb") as file:
+                video = open_video(file)
                 self.format = _format(video)
                 if self.format == MJPG:
                     video.set(cv2.CAP_PROP_FORMAT, -1)

@@ -13,10 +13,9 @@ from device.capture.roles import AS_THEY_ARE, RoleWatch
 from device.capture.stream import Stream
 from device.markers import CLOCKWISE
 from device.pupil.ellipse import Pupil
-from device.pupil.tracker import PupilTracker
 from device.scene.search import Corners
 from device.scene.tracker import MarkerTracker
-from device.settings import EYE_ROLES, Hardware, HeadsetSettings, Mount, Role
+from device.settings import Hardware, HeadsetSettings, Mount, Role
 from store.types.arrays import Image
 from store.types.messages import Message, say
 
@@ -54,7 +53,6 @@ class Capture:
         self._usual_ports = usual_ports(settings, hardware.mounts)
         self._streams: dict[Role, Stream] = {}
         self._roles = RoleWatch(hardware.mounts)
-        self._pupil_trackers = {role: PupilTracker() for role in EYE_ROLES}
         self._marker_tracker = MarkerTracker(range(len(CLOCKWISE)))
         self._pupils: dict[Role, Pupil] = {}  # in the newest frames
         self._corners: Corners = {}
@@ -86,7 +84,7 @@ class Capture:
         if role is Role.SCENE:
             self._corners = self._marker_tracker.track(frame.data)
             return SceneReading(frame.time_s, (width, height), self._corners)
-        pupil = self._pupil_trackers[role].track(frame.data)
+        pupil = self._streams[role].pupil_tracker.track(frame.data)
         if pupil is None or not pupil.usable:
             self._pupils.pop(role, None)
             return EyeReading(role, frame.time_s, *[math.nan] * 4)

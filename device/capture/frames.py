@@ -1,6 +1,6 @@
 """What a source of frames looks like, whether it is a camera, a video file or a simulation."""
 
-from typing import NamedTuple, Protocol
+from typing import BinaryIO, NamedTuple, Protocol, cast
 
 import cv2
 import numpy as np
@@ -40,6 +40,11 @@ class Hub(Protocol):
 
     def open(self, port: Port, mode: Mode) -> Camera:
         """Never waits or fails: a camera that will not open gives no frames."""
+
+
+def open_video(file: BinaryIO) -> cv2.VideoCapture:
+    """From an open file, since OpenCV crashes on some names and takes others for patterns or addresses."""
+    return cv2.VideoCapture(cast(cv2.IStreamReader, file), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
 
 
 def to_grey(data: Image) -> Image | None:

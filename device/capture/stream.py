@@ -3,6 +3,7 @@
 import math
 
 from device.capture.frames import Frame, Hub, Mode, Port, to_grey
+from device.pupil.tracker import PupilTracker
 from store.types.arrays import Image
 
 STARTING_S = 5.0
@@ -14,6 +15,7 @@ class Stream:
         self.port, self.mode = port, mode
         self.camera = hub.open(port, mode)
         self.picture: Image | None = None  # the newest
+        self.pupil_tracker = PupilTracker()  # what it remembers belongs to the camera, whatever its role
         self.backwards_frames = 0
         self._newest_s = -math.inf
         self._due_s = now_s + STARTING_S

@@ -9,11 +9,11 @@ from cv2.typing import MatLike
 
 from store.types.arrays import Image
 
-_SIDE_PX = 90  # the frame is shrunk to the area of this square
+_SIDE_PX = 80  # the frame is shrunk to the area of this square
 _LEVELS = 7  # each smaller by √2, which covers pupils from 4% to 60% of that side
 _BLUR_PX = 1.3
 _RADIUS_PX = 2.35  # of the disc that answers most strongly at that blur
-_SMALL_FIRST = 0.55  # favours a pupil over the iris around it, whose contrast is often greater
+_SMALL_FIRST = 0.4  # favours a pupil over the iris around it, whose contrast is often greater
 _SQUARE = np.ones((3, 3), np.uint8)
 _SURROUNDINGS = np.ones((9, 9), np.uint8)
 _REFLECTION = np.ones((11, 11), np.uint8)
@@ -28,7 +28,7 @@ class Blob(NamedTuple):
 
 def dark_blobs(grey: Image) -> list[Blob]:
     """Of every size, strongest first."""
-    picture = _without_reflections(_shrunk(grey, _SIDE_PX / math.sqrt(grey.size)))
+    picture = _without_reflections(resized(grey, _SIDE_PX / math.sqrt(grey.size)))
     depth = _depth(picture)
     blobs = []
     for level in range(_LEVELS):
@@ -42,15 +42,15 @@ def dark_blobs(grey: Image) -> list[Blob]:
 def dark_blobs_of_size(grey: Image, radius_px: float) -> list[Blob]:
     """A fraction of the work, for when the pupil's size is known."""
     scale = min(_RADIUS_PX / radius_px, _SIDE_PX / math.sqrt(grey.size))
-    picture = _without_reflections(_shrunk(grey, scale))
+    picture = _without_reflections(resized(grey, scale))
     return sorted(
         _pits(cv2.GaussianBlur(picture, (0, 0), _BLUR_PX), _depth(picture), grey.shape), reverse=True
     )
 
 
-def _shrunk(grey: Image, scale: float) -> MatLike:
+def resized(grey: MatLike, scale: float) -> MatLike:
     height, width = (max(round(side * scale), 1) for side in grey.shape)
-    picture: MatLike = grey
+    picture = grey
     # OpenCV halves several times as fast as it averages by any other factor.
     while picture.shape[0] >= 2 * height and picture.shape[1] >= 2 * width:
         even = picture[: picture.shape[0] & ~1, : picture.shape[1] & ~1]
@@ -72,7 +72,7 @@ def _depth(picture: MatLike) -> float:
 def _pits(picture: MatLike, depth: float, frame_shape: tuple[int, ...]) -> list[Blob]:
     x, y, xx, xy, yy = (cv2.Sobel(picture, -1, *order) for order in ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2)))
     # A pit curves up in every direction and has no slope; a lash line or the rim of spectacles does not.
-    pit = xx + yy - 0.9 * cv2.magnitude(xx - yy, xy + xy) - 0.2 * cv2.magnitude(x, y)
+    pit = xx + yy - cv2.magnitude(xx - yy, xy + xy) - 0.2 * cv2.magnitude(x, y)
     # Nothing near a pupil is darker than it is.
     pit /= picture - cv2.erode(picture, _SURROUNDINGS) + 0.2 * depth
     # The border is left out: its mirror image makes a pit of every dark corner.

@@ -14,12 +14,12 @@ from store.types.arrays import Floats, Mask
 # Any small change to an ellipse moves its outline by a sum of these.
 WAVES = np.array([np.ones(COUNT), np.cos(ANGLES), np.sin(ANGLES), np.cos(2 * ANGLES), np.sin(2 * ANGLES)])
 
-_MIN_EDGES = 14
+_MIN_EDGES = 10
 _MAX_ELONGATION = 0.8  # (major² - minor²) / (major² + minor²); this is an axis ratio of one to three
 _SHRINKING, _GROWING = 0.2, 2.2  # beyond these, a fit lies outside the rays that it came from
 _STIFFNESS = np.diag([0, 0, 0, 0.05, 0.05])  # keeps the shape through a short arc from running wild
-# The shape is drawn to a circle with the weight of half an edge, which matters only when much is hidden.
-_ROUNDNESS = np.diag([0.5, 0.5, 0, 0, 0])
+# The shape is drawn to a circle with the weight of about one edge, which matters only when much is hidden.
+_ROUNDNESS = np.diag([1.2, 1.2, 0, 0, 0])
 
 
 def harmonic_fit(weights: NDArray[Any]) -> Floats:
@@ -42,7 +42,8 @@ _MISFITS = np.vstack([WAVES.T @ harmonic_fit(arc) - np.eye(COUNT) for arc in _ar
 
 def closeness(misfit: Singles, tolerance: float) -> Singles:
     """1 for no misfit, falling to 0 at the tolerance."""
-    return np.maximum(1 - misfit * misfit * tolerance**-2, 0)
+    close: Singles = np.maximum(1 - misfit * misfit * tolerance**-2, 0)
+    return close
 
 
 def fit_ellipse(edges: Edges, around: Ellipse, tolerance: float) -> tuple[Ellipse, Singles] | None:

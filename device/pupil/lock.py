@@ -9,15 +9,15 @@ from device.pupil.outline import Outline
 from device.pupil.rays import ALONG, GRID, RADII, Singles, column, sample, smoother_for
 from store.types.arrays import Image
 
-_FRAMES = 30  # after which the outline is fitted and judged afresh
-_PASSES = 3
-_KEPT = 0.88  # the share of the edge that must be unchanged
+_FRAMES = 60  # after which the outline is fitted and judged afresh
+_PASSES = 4
+_KEPT = 0.82  # the share of the edge that must be unchanged
 _ENERGY_CHANGE = 0.5  # of the sum of an edge's energy then and now; a factor of three
 # These four are in radii.
 _OFFSET = 0.08  # an edge further than this from the outline is not followed
 _MISFIT = 0.04  # an edge that moves this far against the others has changed
 _RESTING = 0.06
-_RESHAPED = 0.08
+_RESHAPED = 0.11
 
 _SAMPLED = slice(column(0.6), column(1.4) + 1)
 _READ = slice(column(0.75), column(1.25) + 1)
@@ -30,12 +30,12 @@ class Lock:
     """Remembers where each edge lay beside the outline, so that an uneven pupil does not shift the answer."""
 
     def __init__(self, grey: Image, outline: Outline, exposure: Exposure) -> None:
-        self._start, self._exposure, self._frames = outline, exposure, 0
+        self._start, self._frames = outline, 0
         self._across, along = smoother_for(outline.contrast, outline.ellipse.radius, exposure.noise)
         band = along[_SAMPLED]
         self._rise = (band / (band.sum(axis=0) + 1e-6)) @ ALONG[:, _READ]
         self._energy, self._offsets = self._edges(grey, outline.ellipse)
-        weights = outline.seen * (np.abs(self._offsets) < _OFFSET) + 1e-3
+        weights = outline.weights * (np.abs(self._offsets) < _OFFSET) + 1e-3
         self._shares = (weights / weights.sum()).astype(np.float32)
         self._fit = harmonic_fit(weights).astype(np.float32)
 
@@ -44,14 +44,16 @@ class Lock:
         self._frames += 1
         if self._frames > _FRAMES:
             return None
-        grey = self._exposure.cleaned(grey)
         for _ in range(_PASSES):
             energy, moved = self._edges(grey, ellipse)
             moved -= self._offsets
             misfit = moved - self._fit @ moved @ _WAVES
             changed = np.abs(misfit) > _MISFIT
             changed |= np.abs(energy - self._energy) > _ENERGY_CHANGE * (energy + self._energy)
-            waves = (self._fit @ (moved - misfit * changed)).tolist()
+            moved -= misfit * changed
+            # Again, because the changed edges had pulled the first fit towards themselves.
+            moved -= (moved - self._fit @ moved @ _WAVES) * changed
+            waves = (self._fit @ moved).tolist()
             ellipse = ellipse.nudged(*waves)
             if max(map(abs, waves)) < _RESTING:
                 kept = 1 - float(self._shares @ changed)

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from device.pupil.blobs import dark_blobs_of_size
 from device.pupil.exposure import Exposure
-from device.pupil.outline import Outline, capture
+from device.pupil.outline import Outline, refine
 from device.pupil.rays import GRID, dark_and_contrast, sample
 from store.types.arrays import Image
 
 _BLOBS = 2
 _SAME_SIZE = 1.15
 _IRIS_SIZE = 1.5
-_FAMILIAR_POWER, _STRANGE_POWER = 0.8, 2.5  # a confidence of 0.42 becomes usable, and one of 0.75 does not
+_FAMILIAR_POWER, _STRANGE_POWER = 0.8, 2.0  # a confidence of 0.42 becomes usable, and one of 0.7 does not
 
 
 def is_familiar(outline: Outline, known: Outline) -> bool:
@@ -22,7 +22,7 @@ def is_familiar(outline: Outline, known: Outline) -> bool:
 def in_the_light_of(known: Outline, outline: Outline) -> Outline:
     """A pupil keeps its size and shade through a blink; the iris between the lids is larger or paler."""
     if is_familiar(outline, known):
-        return replace(outline, confidence=outline.confidence**_FAMILIAR_POWER)
+        return replace(outline, confidence=outline.confidence_under_lid**_FAMILIAR_POWER)
     if _growth(outline, known) > _IRIS_SIZE or outline.dark > known.dark + 0.6 * known.contrast:
         return replace(outline, confidence=outline.confidence**_STRANGE_POWER)
     return outline
@@ -35,7 +35,7 @@ def find_again(grey: Image, known: Outline, exposure: Exposure, held: Outline | 
         if held and is_familiar(held, known) and held.ellipse.reach(guess) < 0.5:
             return None
         if _same_shades(*dark_and_contrast(sample(grey, guess, GRID)), known):
-            return capture(grey, guess, exposure)
+            return refine(grey, guess, exposure)
     return None
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from device.pupil.close_up import CloseUp, close_up
 from device.pupil.confidence import judge, seen_on_outline
 from device.pupil.edges import Edges, find_edges, window_of
 from device.pupil.ellipse import Ellipse
@@ -11,16 +12,15 @@ from device.pupil.fit import fit_ellipse
 from device.pupil.rays import Rays, Singles, unwrap
 from store.types.arrays import Image
 
-_HOPELESS = 0.3  # a confidence that more passes will not save
-
 
 @dataclass(frozen=True, slots=True)
 class Outline:
     ellipse: Ellipse
     confidence: float
+    confidence_under_lid: float  # for when its size is known, which shows whether a lid has bent the fit
     dark: float  # the grey level inside
     contrast: float
-    seen: Singles  # for each ray, how well the edge was seen
+    weights: Singles  # for each ray, how surely its edge is the pupil's
 
 
 class _Stage(NamedTuple):
@@ -30,43 +30,47 @@ class _Stage(NamedTuple):
     resting: float  # the change, in radii, below which another pass is not worth making
 
 
-_ROUGH = _Stage(window_of(0.6), tolerance=0.15, passes=2, resting=0.15)
-_FINE = _Stage(window_of(0.25), tolerance=0.1, passes=4, resting=0.05)
+class _Fit(NamedTuple):
+    ellipse: Ellipse
+    misfit: Singles
+    rays: Rays
+    edges: Edges
+
+
+_ROUGH = _Stage(window_of(1.2), tolerance=0.2, passes=2, resting=0.15)
+_FINE = _Stage(window_of(0.3), tolerance=0.12, passes=3, resting=0.05)
 
 
 def capture(grey: Image, guess: Ellipse, exposure: Exposure) -> Outline | None:
     """From a guess whose centre is in the pupil, and whose size is right within a factor of two."""
-    for _ in range(_ROUGH.passes):
-        found = _pass(grey, guess, exposure, _ROUGH)
-        if found is None:
-            return None
-        change, guess = guess.change(found[0]), found[0]
-        if change < _ROUGH.resting:
-            break
-    return refine(grey, guess, exposure)
+    rough = _settle(grey, guess, exposure, _ROUGH)
+    return refine(grey, rough.ellipse, exposure) if rough else None
 
 
 def refine(grey: Image, guess: Ellipse, exposure: Exposure) -> Outline | None:
     """From a guess within a third of a radius of the edge, such as the last frame's answer."""
-    for earlier_passes in range(_FINE.passes):
-        found = _pass(grey, guess, exposure, _FINE)
-        if found is None:
-            return None
-        ellipse, misfit, rays, edges = found
-        seen = seen_on_outline(edges, misfit)
-        confidence = judge(ellipse, rays, edges, seen, exposure)
-        if guess.change(ellipse) < _FINE.resting or (earlier_passes and confidence < _HOPELESS):
+    fit = _settle(grey, guess, exposure, _FINE)
+    if fit is None:
+        return None
+    seen = seen_on_outline(fit.edges, fit.misfit)
+    confidences = judge(fit.ellipse, fit.rays, fit.edges, seen, exposure)
+    return Outline(fit.ellipse, *confidences, fit.rays.dark, fit.rays.contrast, seen * fit.edges.trust)
+
+
+def _settle(grey: Image, around: Ellipse, exposure: Exposure, stage: _Stage) -> _Fit | None:
+    near, fit = close_up(grey, around, exposure), None
+    for _ in range(stage.passes):
+        fit = _pass(near, around, exposure, stage)
+        if fit is None or around.change(fit.ellipse) < stage.resting:
             break
-        guess = ellipse
-    return Outline(ellipse, confidence, rays.dark, rays.contrast, seen)
+        around = fit.ellipse
+    return fit
 
 
-def _pass(
-    grey: Image, around: Ellipse, exposure: Exposure, stage: _Stage
-) -> tuple[Ellipse, Singles, Rays, Edges] | None:
-    rays = unwrap(grey, around, exposure)
+def _pass(near: CloseUp, around: Ellipse, exposure: Exposure, stage: _Stage) -> _Fit | None:
+    rays = unwrap(near, around, exposure)
     if rays is None:
         return None
     edges = find_edges(rays, stage.window)
-    fit = fit_ellipse(edges, around, stage.tolerance)
-    return (*fit, rays, edges) if fit else None
+    fitted = fit_ellipse(edges, around, stage.tolerance)
+    return _Fit(*fitted, rays, edges) if fitted else None

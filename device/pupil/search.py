@@ -1,7 +1,7 @@
 """Finds the pupil in a frame, knowing nothing of earlier frames."""
 
 from device.pupil.blobs import dark_blobs
-from device.pupil.ellipse import Ellipse, Pupil
+from device.pupil.ellipse import USABLE_CONFIDENCE, Ellipse, Pupil
 from device.pupil.exposure import Exposure, measure_exposure
 from device.pupil.outline import Outline, capture
 from store.types.arrays import Image
@@ -12,7 +12,7 @@ TRIES = 8
 _LOOKED_AT = 30  # blobs
 _CERTAIN = 0.8  # past this confidence, only a spot inside the outline could change the answer
 _SETTLED = 0.6  # past this one, a second start from the same spot would find the same outline
-_BLOB_SAY = 0.15  # the power of a blob's strength in its outline's rank
+_BLOB_SAY = 0.1  # the power of a blob's strength in its outline's rank
 _SAME_SIZE = 1.3
 
 
@@ -48,8 +48,8 @@ def is_iris_of(outer: Outline, inner: Outline, exposure: Exposure) -> bool:
     """Nothing inside a pupil is darker, so whatever holds a dark spot that is more than noise is not one."""
     return (
         outer.ellipse.holds(inner.ellipse)
-        and inner.confidence > 0.35
-        and outer.dark - inner.dark > 0.15 * outer.contrast
+        and inner.confidence > USABLE_CONFIDENCE
+        and outer.dark - inner.dark > 0.06 * outer.contrast
         and inner.contrast * inner.ellipse.radius > 25 * exposure.noise
     )
 

@@ -16,8 +16,10 @@ from store.types.arrays import Image
 
 _CLEAR = 0.65  # the confidence from which an outline is worth locking onto and remembering
 _FALTERING = 0.75  # of the remembered confidence
-_PATIENCE, _FIRST_PATIENCE = 12.0, 4.0  # frames of full doubt between searches, with a pupil known or not
-_LEAST_DOUBT = 0.02
+_PATIENCE, _FIRST_PATIENCE = 24.0, 4.0  # frames of full doubt between searches, with a pupil known or not
+_LEAST_DOUBT = 0.03
+_TRIES_IF_KNOWN = 3
+_EXPOSURE_FRAMES = 8
 _MEMORY_FRAMES = 240  # a pupil unseen for longer may have changed its size
 
 
@@ -31,14 +33,18 @@ class PupilTracker:
         self._frames_since_known = 0
         self._lock: Lock | None = None
         self._doubt = 0.0
+        self._exposure: Exposure | None = None
+        self._frames_since_exposure = 0
 
     def track(self, grey: Image) -> Pupil | None:
         """The pupil in the next 8-bit grey frame. Use its centre only if it is `usable`."""
         if min(grey.shape) < MIN_SIDE_PX:
             return None
         if grey.shape != self._shape:
-            self._shape, self._last, self._known, self._doubt = grey.shape, None, None, _PATIENCE
+            self._shape, self._doubt = grey.shape, _PATIENCE
+            self._last = self._known = self._exposure = None
         self._frames_since_known += 1
+        self._frames_since_exposure += 1
         if self._frames_since_known > _MEMORY_FRAMES:
             self._known = None
         search_is_due = self._doubt >= (_PATIENCE if self._known else _FIRST_PATIENCE)
@@ -53,16 +59,15 @@ class PupilTracker:
         self._last, confidence = followed
         return self._last.as_pupil(confidence)
 
-    def _measure(self, grey: Image, search_too: bool) -> Pupil | None:
-        exposure = measure_exposure(grey)
-        grey = exposure.cleaned(grey)
-        known = self._known
+    def _measure(self, frame: Image, search_too: bool) -> Pupil | None:
+        exposure, known = self._recent_exposure(frame), self._known
+        grey = exposure.cleaned(frame)
         best = self._better(None, refine(grey, self._last, exposure), exposure) if self._last else None
         if known and not (best and _is_sound(best, known)):
             best = self._better(best, find_again(grey, known, exposure, best), exposure)
         if search_too:
             self._doubt = 0.0
-            best = self._better(best, search(grey, exposure, TRIES // 2 if known else TRIES), exposure)
+            best = self._better(best, search(grey, exposure, _TRIES_IF_KNOWN if known else TRIES), exposure)
 
         self._last = self._lock = None
         if best is None:
@@ -70,8 +75,13 @@ class PupilTracker:
         if best.confidence >= USABLE_CONFIDENCE:
             self._last = best.ellipse
         if best.confidence >= _CLEAR:
-            self._known, self._frames_since_known, self._lock = best, 0, Lock(grey, best, exposure)
+            self._known, self._frames_since_known, self._lock = best, 0, Lock(frame, best, exposure)
         return best.ellipse.as_pupil(best.confidence)
+
+    def _recent_exposure(self, grey: Image) -> Exposure:
+        if self._exposure is None or self._frames_since_exposure > _EXPOSURE_FRAMES:
+            self._exposure, self._frames_since_exposure = measure_exposure(grey), 0
+        return self._exposure
 
     def _better(self, held: Outline | None, found: Outline | None, exposure: Exposure) -> Outline | None:
         if found is None:

@@ -102,7 +102,7 @@ def blinks(sets):
         100 * np.mean(run(*DETECTORS[name], frames)[0][:, 2] >= limit) for name, limit in USED_FROM.items()
     ]
     print_row(f"{len(frames)} frames without one", shares)
-    print()
+    print("  (the aim is 11 or less)\n")
 
 
 def confidence(sets):
@@ -151,14 +151,12 @@ def videos(folder):
         speeds.append(times_ms[1] / times_ms[0])
         agreeing = 100 - missed_percent("fieldgaze", answers[sure], reference[sure])
         print_row(path.name, [*(f"{ms:.3f}" for ms in times_ms), speeds[-1], agreeing])
-    print(
-        f"  {np.exp(np.mean(np.log(speeds))):.1f} times PuReST's speed, geometric mean (the aim is 2 or more)"
-    )
+    mean = np.exp(np.mean(np.log(speeds)))
+    print(f"  {mean:.1f} times PuReST's speed, geometric mean (the aim is 2, with 90% agreeing)\n")
 
 
-def main():
+def main(data=SHARED_DATA):
     cv2.setNumThreads(1)
-    data = Path(sys.argv[1]) if len(sys.argv) > 1 else SHARED_DATA
     sets = {
         labels.parent.name: read_stills(labels.parent) for labels in sorted(data.glob("pupils/*/labels.csv"))
     }
@@ -168,4 +166,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(Path, sys.argv[1:]))
