@@ -66,6 +66,14 @@ def decode_trial(data: bytes) -> Trial:
     return replace(packed.bare, left=left, right=right, target=target)
 
 
+def checked_trial_number(data: bytes) -> int:
+    """Raises ValueError wherever `decode_trial` would, in a fraction of its time."""
+    packed = decode(data, _PackedTrial)
+    for name in TRACKS:
+        _inflate(getattr(packed, name))
+    return packed.bare.number
+
+
 def _rounded_s(time_s: float) -> float:
     return float(np.rint(time_s * STEPS_A_SECOND) / STEPS_A_SECOND)
 
@@ -90,7 +98,7 @@ def _pack(track: Track, steps: Ints) -> _PackedTrack:
     )
 
 
-def _unpack(packed: _PackedTrack, steps: Ints) -> Track:
+def _inflate(packed: _PackedTrack) -> bytes:
     if packed.series not in (3, 4):
         raise ValueError("not a track")
     inflater = zlib.decompressobj()
@@ -98,8 +106,13 @@ def _unpack(packed: _PackedTrack, steps: Ints) -> Track:
         inflated = inflater.decompress(packed.deflated, 4 * packed.series * MAX_SAMPLES + 1)
     except zlib.error as error:
         raise ValueError("a damaged track") from error
-    if not inflater.eof:
+    if not inflater.eof or len(inflated) % (4 * packed.series):
         raise ValueError("a track that is cut short or too long")
+    return inflated
+
+
+def _unpack(packed: _PackedTrack, steps: Ints) -> Track:
+    inflated = _inflate(packed)
     planes = np.frombuffer(inflated, np.uint8).reshape(4, packed.series, len(inflated) // (4 * packed.series))
     codes = np.stack(planes, axis=-1).view("<u4")[..., 0].astype(np.int64)  # type: ignore[call-overload]
     folded = np.maximum(codes - 1, 0)

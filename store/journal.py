@@ -236,7 +236,7 @@ def _checked(change: Change) -> tuple[Record, list[int]]:
     damaged = UserError("A record is damaged or comes from a newer Fieldgaze; it was not taken in.")
     try:
         record = codec.decode(change.body, KINDS[change.kind])
-        numbers = [codec.decode_trial(body).number for body in change.trials]
+        numbers = list(map(codec.checked_trial_number, change.trials))
     except (KeyError, ValueError):
         raise damaged from None
     in_range = all(0 <= number < 2**62 for number in (change.revision, *numbers))

@@ -20,6 +20,8 @@ from scoring.statistics import wilson
 from store.cases import Case, screened
 from store.records import Examined
 from store.store import Store
+from store.sync.keys import Role
+from store.sync.site import Site
 from store.types.messages import say
 from store.types.result import Estimate, Grading, Verdict
 
@@ -60,8 +62,10 @@ def summarise(store: Store) -> Programme:
     cases = list(screened(store))
     by_site = defaultdict(list)
     by_operator, by_headset = defaultdict(list), defaultdict(list)
+    at_hospital = Site(store).role is Role.HOSPITAL
     for case in cases:
-        by_site[case.visits[0].site or _(NOT_RECORDED)].append(_stage_reached(case))
+        if not (at_hospital and case.registered_here):  # its own patients came already diagnosed
+            by_site[case.visits[0].site or _(NOT_RECORDED)].append(_stage_reached(case))
         headsets = {session.id: session.headset for _visit, session in case.sessions}
         for visit, finding in case.findings:
             if finding.session_id in headsets:
@@ -140,8 +144,8 @@ def _funnel_section(programme: Programme) -> Section:
         unseen=referred - attended,
     )
     counting = _(
-        "Each person counts once, at the site of their first visit. Referrals from a confidential battery "
-        "are left out."
+        "Each person counts once, at the site of their first visit. The hospital's own patients, and "
+        "referrals from a confidential battery, are left out."
     )
     warning = _(
         "This is a practice programme. Its people are simulated, and no figure here is clinical evidence."

@@ -183,6 +183,8 @@ def test_the_programme_report_counts_each_stage(sites):
         hospital.diagnose(child, positive)
     hospital.diagnose(glasses, battery=ACUITY)
 
+    hospital.diagnose(hospital.screen("Own Patient", [result(ACUITY, Verdict.REFER)]))
+
     summary = summarise(hospital.store)
     assert summary.stages == summary.stages_by_site["Hill school"] == [8, 6, 5, 2]
     (model,) = summary.models
