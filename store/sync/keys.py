@@ -18,6 +18,7 @@ from store.types.messages import UserError
 FINGERPRINT_DIGITS = 24
 LARGEST_KEY_FILE_BYTES = 4096
 LONGEST_LABEL = 60
+UNLOCK_TRIES = 10
 
 # Ids become file names, so their form is checked wherever one is read.
 TOKEN = r"\A[0-9a-f]{32}\Z"
@@ -101,9 +102,15 @@ def lock_keys(keys: Keys, passphrase: str) -> bytes:
 
 
 def unlock_keys(backup: bytes, passphrase: str) -> Keys:
-    try:
-        return msgspec.json.decode(pyrage.passphrase.decrypt(backup, passphrase.strip()), type=Keys)
-    except (pyrage.DecryptError, OSError, msgspec.DecodeError) as error:
-        raise UserError(
-            "The passphrase is wrong or the file is not a whole key backup; check both and try again."
-        ) from error
+    # age refuses work that would take too long, judged from a few milliseconds that a busy moment can spoil.
+    for _try in range(UNLOCK_TRIES):
+        try:
+            return msgspec.json.decode(pyrage.passphrase.decrypt(backup, passphrase.strip()), type=Keys)
+        except (pyrage.DecryptError, OSError, msgspec.DecodeError) as error:
+            if "Excessive work" not in str(error):
+                raise UserError(
+                    "The passphrase is wrong or the file is not a whole key backup; check both and try again."
+                ) from error
+    raise UserError(
+        "This computer is too busy or too slow to open the key backup; close other programs or use another."
+    )

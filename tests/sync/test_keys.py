@@ -1,3 +1,4 @@
+import re
 import subprocess
 from dataclasses import replace
 
@@ -52,6 +53,8 @@ def test_a_key_backup_needs_its_passphrase():
         unlock_keys(backup, "another passphrase")
     with pytest.raises(UserError, match="not a whole key backup"):
         unlock_keys(backup[:40], "a long enough passphrase")
+    with pytest.raises(UserError, match="too slow"):
+        unlock_keys(re.sub(rb" \d\d\n", b" 40\n", backup, count=1), "a long enough passphrase")
     with pytest.raises(UserError, match="too easy to guess"):
         lock_keys(HOSPITAL, "short")
 
