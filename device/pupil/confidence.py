@@ -18,7 +18,7 @@ _ON_OUTLINE = 0.09  # radii
 _ASKEW, _FACING = 0.8, 0.97  # cosines between an edge's gradient and its ray: no credit, and full credit
 _MOST_GLINTED = 20  # rays
 _GLINT_EXCUSE = 0.7  # a ray under a glint speaks neither for nor against, so it is mostly left out
-_POWER = 0.4  # puts the line between pupils and their look-alikes at one half
+_POWER = 0.375  # puts the line between pupils and their look-alikes at one half
 _TINY = 1e-3
 
 _NEIGHBOUR = np.roll(np.arange(COUNT), 3)  # the nearest ray that smoothing leaves independent
@@ -81,7 +81,7 @@ def _likeness(ellipse: Ellipse, look: _Look, clarity: float, exposure: Exposure)
         ramp(look.sharpness, 0, 4.3)  # a shadow, which has no sharp edge
         * ramp(look.unevenness / look.step, 1, 0.05)  # a hollow, which has no even iris around it
         * ramp(look.askew, 0.35, 0.12)  # a ragged patch
-        * ramp(look.darkest_core / look.step, -1.6, -0.45)  # an iris, which holds something darker
+        * ramp(look.darkest_core / look.step, -2, -0.45)  # an iris, which holds something darker
         * ramp(clarity, -10, 20)  # a spot made by noise
         * ramp(look.step / exposure.spread, -0.7, 0.5)  # the grain of skin
         * ramp(minor / major, 0, 0.8)  # the slit between closing lids

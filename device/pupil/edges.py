@@ -11,7 +11,7 @@ from device.pupil.rays import ALONG, ANGLES, COUNT, RADII, STEP, Rays, Singles
 
 _SIDE = 4  # samples from an edge to where the level on either side of it is read
 _HALF_MERIT = 1.5  # contrasts above the inside, at which a rise counts for half
-_LID = 2.1  # times the usual level outside: an edge that rises this far is not the pupil's
+_LID = 2.3  # times the usual level outside: an edge that rises this far is not the pupil's
 _UNLIKE_INSIDE = 1.6  # contrasts from the usual level inside: nor is an edge that starts there
 _LID_TRUST, _GLINTED_TRUST = 0.2, 0.1
 _TINY = 1e-6

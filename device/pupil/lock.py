@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from device.pupil.confidence import ramp
 from device.pupil.ellipse import Ellipse
 from device.pupil.exposure import Exposure
 from device.pupil.fit import WAVES, harmonic_fit
@@ -9,7 +10,9 @@ from device.pupil.outline import Outline
 from device.pupil.rays import ALONG, GRID, RADII, Singles, column, sample, smoother_for
 from store.types.arrays import Image
 
-_FRAMES = 60  # after which the outline is fitted and judged afresh
+# After this many frames the outline is fitted afresh: sooner if part of it was hidden, because the lock
+# would carry the error of that fit on after the lid has lifted.
+_FEWEST_FRAMES, _EXTRA_FRAMES = 3, 50
 _PASSES = 4
 _KEPT = 0.82  # the share of the edge that must be unchanged
 _ENERGY_CHANGE = 0.5  # of the sum of an edge's energy then and now; a factor of three
@@ -30,7 +33,10 @@ class Lock:
     """Remembers where each edge lay beside the outline, so that an uneven pupil does not shift the answer."""
 
     def __init__(self, grey: Image, outline: Outline, exposure: Exposure) -> None:
-        self._start, self._frames = outline, 0
+        self._start = outline
+        self._frames_left = (
+            _FEWEST_FRAMES + _EXTRA_FRAMES * ramp(float(outline.weights.mean()), 0.55, 0.85) ** 2
+        )
         self._across, along = smoother_for(outline.contrast, outline.ellipse.radius, exposure.noise)
         band = along[_SAMPLED]
         self._rise = (band / (band.sum(axis=0) + 1e-6)) @ ALONG[:, _READ]
@@ -41,8 +47,8 @@ class Lock:
 
     def follow(self, grey: Image, ellipse: Ellipse) -> tuple[Ellipse, float] | None:
         """The ellipse in the next frame, and the confidence in it. None when the lock no longer holds."""
-        self._frames += 1
-        if self._frames > _FRAMES:
+        self._frames_left -= 1
+        if self._frames_left < 0:
             return None
         for _ in range(_PASSES):
             energy, moved = self._edges(grey, ellipse)

@@ -11,7 +11,7 @@ from store.types.arrays import Image
 _BLOBS = 2
 _SAME_SIZE = 1.15
 _IRIS_SIZE = 1.5
-_FAMILIAR_POWER, _STRANGE_POWER = 0.8, 2.0  # a confidence of 0.42 becomes usable, and one of 0.7 does not
+_FAMILIAR_POWER, _STRANGE_POWER = 0.85, 2.0  # a confidence of 0.45 becomes usable, and one of 0.7 does not
 
 
 def is_familiar(outline: Outline, known: Outline) -> bool:

@@ -1,7 +1,7 @@
 """Finds the pupil in a frame, knowing nothing of earlier frames."""
 
 from device.pupil.blobs import dark_blobs
-from device.pupil.ellipse import USABLE_CONFIDENCE, Ellipse, Pupil
+from device.pupil.ellipse import Ellipse, Pupil
 from device.pupil.exposure import Exposure, measure_exposure
 from device.pupil.outline import Outline, capture
 from store.types.arrays import Image
@@ -10,9 +10,10 @@ MIN_SIDE_PX = 16
 TRIES = 8
 
 _LOOKED_AT = 30  # blobs
-_CERTAIN = 0.8  # past this confidence, only a spot inside the outline could change the answer
+_CERTAIN = 0.82  # past this confidence, only a spot inside the outline could change the answer
 _SETTLED = 0.6  # past this one, a second start from the same spot would find the same outline
 _BLOB_SAY = 0.1  # the power of a blob's strength in its outline's rank
+_REAL_SPOT = 0.57  # past this confidence, a spot inside an outline is more than the grain of a pupil
 _SAME_SIZE = 1.3
 
 
@@ -36,7 +37,8 @@ def search(grey: Image, exposure: Exposure, tries: int) -> Outline | None:
         if any(_explains(outline, guess) for _, outline in ranked):
             continue
         if found := capture(grey, guess, exposure):
-            ranked.append((found.confidence * blob.strength**_BLOB_SAY, found))
+            # A pupil half under its lid must still beat the lashes and the iris, and then be refused.
+            ranked.append((found.confidence_under_lid * blob.strength**_BLOB_SAY, found))
             best = _best_pupil(ranked, exposure)
         tries -= 1
         if not tries:
@@ -48,7 +50,7 @@ def is_iris_of(outer: Outline, inner: Outline, exposure: Exposure) -> bool:
     """Nothing inside a pupil is darker, so whatever holds a dark spot that is more than noise is not one."""
     return (
         outer.ellipse.holds(inner.ellipse)
-        and inner.confidence > USABLE_CONFIDENCE
+        and inner.confidence_under_lid > _REAL_SPOT
         and outer.dark - inner.dark > 0.06 * outer.contrast
         and inner.contrast * inner.ellipse.radius > 25 * exposure.noise
     )

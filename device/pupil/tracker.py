@@ -14,7 +14,7 @@ from device.pupil.outline import Outline, refine
 from device.pupil.search import MIN_SIDE_PX, TRIES, is_iris_of, search
 from store.types.arrays import Image
 
-_CLEAR = 0.65  # the confidence from which an outline is worth locking onto and remembering
+_CLEAR = 0.67  # the confidence from which an outline is worth locking onto and remembering
 _FALTERING = 0.75  # of the remembered confidence
 _PATIENCE, _FIRST_PATIENCE = 24.0, 4.0  # frames of full doubt between searches, with a pupil known or not
 _LEAST_DOUBT = 0.03

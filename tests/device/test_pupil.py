@@ -103,6 +103,13 @@ def test_a_known_pupil_is_kept_under_a_low_lid():
         assert miss_px(tracker.track(draw_eye(CENTRE, 36, lid=CENTRE[1] - gap_px)), CENTRE) < 1.5
 
 
+def test_a_fit_made_under_a_lid_leaves_no_error_once_the_lid_has_lifted():
+    tracker = PupilTracker()
+    gaps_px = [40, -40, -40, *range(-4, 24, 2), 24, 24, 24, 24, 24]
+    pupils = [tracker.track(draw_eye(CENTRE, 36, lid=CENTRE[1] - gap_px)) for gap_px in gaps_px]
+    assert miss_px(pupils[-1], CENTRE) < 0.3
+
+
 @pytest.mark.parametrize(("shape", "diameter_px"), [((192, 192), 60), ((400, 400), 24)])
 def test_the_tracker_takes_up_another_eye_or_another_size_of_frame(shape, diameter_px):
     tracker = PupilTracker()

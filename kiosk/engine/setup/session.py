@@ -1,11 +1,13 @@
 """Starts the equipment check's process and listens to it."""
 
 from device.process import Child, Closed
-from kiosk.engine.setup.report import STOPPED, Depth, Finding, Prompt, Report, Request
+from kiosk.engine.setup.report import Depth, Finding, Prompt, Report, Request
 from kiosk.i18n import _, current_language
 from kiosk.settings import Settings
+from store.types.messages import say
 
 POLL_S = 0.1
+CRASHED = say("The check broke off and saved nothing. Plug the headset in again, and check again.")
 
 
 class CheckProcess(Child):
@@ -20,7 +22,7 @@ class CheckProcess(Child):
             if isinstance(message, Prompt):
                 self.prompt = message
             else:
-                return Report([Finding("check", False, STOPPED)]) if isinstance(message, Closed) else message
+                return Report([Finding("check", False, CRASHED)]) if isinstance(message, Closed) else message
         return None
 
 
