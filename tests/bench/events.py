@@ -4,16 +4,12 @@ Times are CPU times. The hour of gaze is the public recordings, repeated.
 """
 
 import logging
-import subprocess
-import sys
 import tempfile
-import time
 import warnings
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from kiosk.engine import registry
 from kiosk.engine.simulation import simulate
@@ -21,6 +17,7 @@ from scoring.fixations import by_dispersion
 from scoring.gaze import pair
 from store.tables import save_table
 from store.types.recording import Track
+from tests.bench.timing import run, timed
 from tests.conftest import SHARED_DATA
 from tests.scoring import coded
 
@@ -83,12 +80,6 @@ def repeated(rate_hz, duration_s):
     return Track(np.arange(count) / rate_hz, *axes)
 
 
-def timed(work):
-    start_s = time.process_time()
-    result = work()
-    return time.process_time() - start_s, result
-
-
 def dispersion():
     from pymovements.events import idt
 
@@ -105,18 +96,6 @@ def dispersion():
         )
 
 
-def run(*arguments):
-    """A Python process's CPU seconds and peak megabytes, start-up included."""
-    peak = 0
-    with psutil.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
-        while process.status() != psutil.STATUS_ZOMBIE:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.005)
-        cpu_s = sum(process.cpu_times()[:2])
-    assert process.returncode == 0
-    return cpu_s, peak / 1e6
-
-
 def commands():
     print("`kiosk measure events` on an hour of gaze, from the file")
     with tempfile.TemporaryDirectory() as folder:
@@ -127,8 +106,8 @@ def commands():
             save_table(
                 file, ["trial", "time_s", "x_deg", "y_deg"], ((1, *row) for row in zip(*columns, strict=True))
             )
-            ours_s, ours_mb = run("-m", "kiosk", "measure", "events", file, "--json")
-            theirs_s, theirs_mb = run(
+            _, ours_s, ours_mb, _ = run("-m", "kiosk", "measure", "events", file, "--json")
+            _, theirs_s, theirs_mb, _ = run(
                 "-W", "ignore", "-c", REMODNAV, file, rate_hz, remodnav_window_s(rate_hz)
             )
             print(
