@@ -140,6 +140,6 @@ class Menu(ListPage[Steps]):
             await self.kiosk.ask(PersonPage(Case(store, person)))
 
     async def _models(self) -> None:
-        from kiosk.tui.hospital.training import Readiness  # scikit-learn takes over a second to load
+        from kiosk.tui.hospital.training import Readiness  # it loads the simulator
 
         await self.kiosk.ask(Readiness(self._site.store))

@@ -5,11 +5,10 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from joblib import parallel_config
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
-from kiosk.engine import cohort, models, training
+from kiosk.engine import models
 from kiosk.engine.battery import Battery
 from kiosk.engine.hospital import lists, rehearsal
 from kiosk.engine.hospital.models import release
@@ -83,6 +82,9 @@ class Readiness(ListPage[Battery]):
 
 def _trained(store: Store, battery: Battery, prevalence: float, progress: Progress) -> tuple[Model, Path]:
     """The model and its report are kept, so that `kiosk models approve` can finish the job another day."""
+    from joblib import parallel_config
+
+    from kiosk.engine import cohort, training  # scikit-learn takes over a second to load
     from kiosk.reports.model.pages import model_report
 
     # Worker processes cannot be started under Textual.
