@@ -20,7 +20,7 @@ _ENERGY_CHANGE = 0.5  # of the sum of an edge's energy then and now; a factor of
 _OFFSET = 0.08  # an edge further than this from the outline is not followed
 _MISFIT = 0.04  # an edge that moves this far against the others has changed
 _RESTING = 0.06
-_RESHAPED = 0.11
+_RESHAPED = 0.08
 
 _SAMPLED = slice(column(0.6), column(1.4) + 1)
 _READ = slice(column(0.75), column(1.25) + 1)

@@ -51,8 +51,9 @@ class EyeCamera:
         """The frame, and where the pupil's centre truly is in it."""
         axis = self._kappa @ direction
         across = np.array([-axis[2], 0, axis[0]]) / np.hypot(axis[0], axis[2])
+        up = (np.array([0, 1, 0]) - axis[1] * axis) / np.hypot(axis[0], axis[2])
         pupil_mm = self._arm_mm * axis
-        landmarks_mm = [pupil_mm, pupil_mm + across, pupil_mm + np.cross(across, axis), CORNEA_ARM_MM * axis]
+        landmarks_mm = [pupil_mm, pupil_mm + across, pupil_mm + up, CORNEA_ARM_MM * axis]
         centre, one_across, one_up, cornea, socket = self._project(
             np.array([*landmarks_mm, (0, 0, -self._arm_mm)]) - (*slip_mm, 0)
         )

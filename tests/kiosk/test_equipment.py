@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections import deque
+from contextlib import closing
 from dataclasses import replace
 
 import cv2
@@ -22,9 +23,10 @@ from device.simulated.rendered import AHEAD, AT_REST, PHASES, checked_hardware
 from device.simulated.scene_camera import DISTORTION, MATRIX, SIZE
 from kiosk.engine import equipment
 from kiosk.engine.equipment import Equipment, Monitor
-from kiosk.engine.setup import camera_steps, check
+from kiosk.engine.setup import camera_steps, check, screen_steps
 from kiosk.engine.setup.guide import Guide
 from kiosk.engine.setup.report import Depth, Report, Request
+from kiosk.engine.setup.session import CheckProcess
 from kiosk.settings import Settings
 from kiosk.tui.setup.check import DoctorApp
 from store.types.messages import UserError
@@ -263,3 +265,48 @@ def test_the_gamma_stripes_are_pure_black_and_white_in_equal_parts(display):
     stripes = pixels[440:640, 960 - 200, 1]
     assert set(stripes) == {0, 255} and stripes.mean() == 127.5
     assert pixels[500:580, 920:1000, 1].mean() == pytest.approx(255 * 0.5 ** (1 / 2.2), abs=1)
+
+
+SCALED_DESKTOP = """
+import pyglet
+from tasks.settings import DisplaySettings
+from tasks.window import Window
+pyglet.window.Window.get_size = lambda window: (1536, 864)
+pyglet.window.Window.get_framebuffer_size = lambda window: (1920, 1080)
+screen = Window(DisplaySettings(width_cm=30), lambda screen: (), lambda screen: 55, str).screen
+print(screen.width_px, screen.height_px, round(screen.px_per_cm))
+"""
+
+
+def test_a_desktop_scaled_to_125_percent_is_measured_in_real_pixels(display):
+    printed = subprocess.check_output([sys.executable, "-c", SCALED_DESKTOP], text=True)
+    assert printed.split() == ["1920", "1080", "64"]
+
+
+@pytest.mark.parametrize(
+    ("refresh_hz", "synchronised", "ready"),
+    [(59.9, True, True), (144, True, True), (30, True, False), (60, False, False)],
+)
+def test_a_slow_or_unsteady_screen_is_not_ready(refresh_hz, synchronised, ready):
+    report = Report()
+    screen_steps.check_refresh(report, Screen(refresh_hz=refresh_hz), synchronised)
+    assert report.ready is ready
+
+
+@pytest.mark.parametrize(("key", "ready", "words"), [("enter", True, "may come"), ("n", False, "volume")])
+def test_three_beeps_must_be_heard_and_their_delay_is_stated(key, ready, words):
+    wearer, report, cues = Wearer(RenderedHub(SCREEN, seed=3)), Report(), []
+    show = wearer.show
+    wearer.show = lambda scene: cues.append(scene.cue) or show(scene)
+    wearer.keys = lambda: [key]
+    screen_steps.check_sound(wearer.guide, report)
+    assert (sum(cues), report.ready) == (3, ready)
+    assert words in str(report.findings[0].text)
+
+
+def test_a_check_whose_process_dies_says_so():
+    with closing(CheckProcess(Depth.UNATTENDED, Settings())) as check_process:
+        check_process.process.kill()
+        while (report := check_process.poll()) is None:
+            pass
+    assert "broke off" in problems(report)["check"]
