@@ -100,10 +100,17 @@ def _slow_velocity(gaze: Gaze) -> Points:
         return np.zeros(len(gaze.at_deg) - 1, dtype=complex)
     steps = (coarse[1:] - coarse[:-1]) * (gaze.rate_hz / stride)
     steps[np.isnan(steps)] = 0
-    firsts = np.minimum(np.maximum(np.arange(len(coarse)) - SLOW_STEPS // 2, 0), len(steps) - SLOW_STEPS)
-    windows = steps[firsts[:, None] + np.arange(SLOW_STEPS)]
-    slow: Points = np.sort(windows.real)[:, SLOW_STEPS // 2] + 1j * np.sort(windows.imag)[:, SLOW_STEPS // 2]
+    medians = _running_median(steps.real) + 1j * _running_median(steps.imag)
+    slow: Points = medians.take(np.arange(len(coarse)) - SLOW_STEPS // 2, mode="clip")
     return slow.repeat(stride)[: len(gaze.at_deg) - 1]
+
+
+def _running_median(steps: Floats) -> Floats:
+    windows = np.empty((len(steps) - SLOW_STEPS + 1, SLOW_STEPS))
+    for place in range(SLOW_STEPS):
+        windows[:, place] = steps[place : place + len(windows)]
+    windows.sort()
+    return windows[:, SLOW_STEPS // 2].copy()
 
 
 def _noise(speed: Floats, rate_hz: float) -> Floats:
