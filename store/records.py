@@ -1,8 +1,10 @@
 """The rows that are kept. Each has an id that is unique across laptops, and belongs to one person."""
 
+import secrets
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from enum import StrEnum
+from itertools import count
 from uuid import uuid4
 
 from store.types.messages import Value
@@ -11,9 +13,16 @@ from store.types.result import Result
 
 DAYS_A_YEAR = 365.25
 
+_serials = count(secrets.randbits(47))  # not the clock, which would tell when an erased person came
+
 
 def new_id() -> str:
     return uuid4().hex
+
+
+def _record_id() -> str:
+    """Records that are made together lie together in each index, so a commit rewrites few of its pages."""
+    return f"{next(_serials):012x}{secrets.token_hex(10)}"
 
 
 def now() -> datetime:
@@ -39,7 +48,7 @@ class Person:
     deaf: bool = False
     code: str = ""  # the short ID, given when the person is added
     merged_into: str | None = None
-    id: str = field(default_factory=new_id)
+    id: str = field(default_factory=_record_id)
 
     @property
     def person_id(self) -> str:
@@ -57,7 +66,7 @@ class Person:
 class Owned:
     person_id: str
     at: datetime = field(default_factory=now)
-    id: str = field(default_factory=new_id)
+    id: str = field(default_factory=_record_id)
 
 
 @dataclass(frozen=True, kw_only=True)
