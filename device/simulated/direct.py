@@ -32,10 +32,10 @@ class DirectTracker:
         self._person = person
         self._screen = screen
         self._rate_hz = rate_hz
-        self._rng = np.random.default_rng(person.noise_seed)
+        rng = np.random.default_rng(person.noise_seed)
         # Eyes and sittings differ in how well they are tracked, whatever the person's condition.
-        self._noise_deg = noise_deg * self._rng.lognormal(0, 0.3, (2, 1, 1))
-        self._scale = self._rng.normal(1, SCALE_ERROR * self._rng.lognormal(0, 0.4), (2, 2, 1))
+        self._noise_deg = noise_deg * rng.lognormal(0, 0.3, (2, 1, 1))
+        self._scale = rng.normal(1, SCALE_ERROR * rng.lognormal(0, 0.4), (2, 2, 1))
         self._correction_deg = np.zeros((2, 2, 1))
         self._calibrated: tuple[Eye, ...] = ()
         self._watch = SlipWatch()
@@ -48,13 +48,11 @@ class DirectTracker:
         return self._person.path.at(sampled_s)
 
     def samples(self, start_s: float, end_s: float) -> tuple[Track, Track]:
-        person, rng = self._person, self._rng
-        times_s = (
-            np.arange(math.ceil(start_s * self._rate_hz), math.floor(end_s * self._rate_hz) + 1)
-            / self._rate_hz
-        )
+        person, first = self._person, math.ceil(start_s * self._rate_hz)
+        times_s = np.arange(first, math.floor(end_s * self._rate_hz) + 1) / self._rate_hz
         if not times_s.size:
             return Track(), Track()
+        rng = np.random.default_rng((person.noise_seed, abs(first)))  # whatever was asked for before
         gaze_deg = self._scale * person.gaze_deg(times_s) + self._correction_deg
         gaze_deg -= SLIP_DEG_PER_MM * np.array(person.slip_mm)[:, None]
         gaze_deg += self._noise_deg * rng.standard_normal(gaze_deg.shape)

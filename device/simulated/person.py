@@ -14,7 +14,7 @@ from device.simulated.pose import EyePose, Pose
 from device.simulated.traits import Diagnosis, Traits
 from store.types.arrays import Floats
 from store.types.recording import Eye
-from store.types.scene import Ask, Gabor, Optotype, Picture, Scene
+from store.types.scene import CENTRE, Ask, Gabor, Optotype, Picture, Scene
 from store.types.screen import Point
 
 # A target that goes further than this in one frame has jumped, and is not followed but found anew.
@@ -33,7 +33,7 @@ class Person:
         self.seed = seed
         self.diagnosis = diagnosis
         self.slip_mm: Point = (0.0, 0.0)
-        rng = Random(f"{diagnosis.name}/{seed}/{visit}")
+        rng = self._rng = Random(f"{diagnosis.name}/{seed}/{visit}")
         self.noise_seed = rng.getrandbits(64)  # for whatever records this visit
         self.body = Body(traits, np.random.default_rng(rng.getrandbits(64)))
         self.path = Path()
@@ -43,6 +43,7 @@ class Person:
         self._habit: Habit | None = None
         self._due_s = math.inf
         self._shown_s = self._moved_s = -math.inf
+        self._patches = 0  # times that the patch has been moved
 
     @property
     def age_years(self) -> int:
@@ -53,8 +54,15 @@ class Person:
         return self._sight.viewing
 
     def cover(self, viewing: Eye) -> None:
-        """Leave only these eyes uncovered."""
-        self._sight.viewing = viewing
+        """Leave only these eyes uncovered. What the person then does owes nothing to the trials before."""
+        if viewing is self.viewing:
+            return
+        self._patches += 1
+        self._rng.seed(f"{self.noise_seed}/{self._patches}")
+        self._sight.viewing, self._sight.scene, self._habit = viewing, Scene(), None
+        if math.isfinite(self._shown_s):
+            self.path.glide(self._shown_s + VISUAL_DELAY_S, 0.0, 0.0)
+            self.path.saccade(self._shown_s + VISUAL_DELAY_S, *CENTRE)
 
     def slip(self, right_mm: float, up_mm: float) -> None:
         """Let the headset slide that much further on the face."""

@@ -1,6 +1,8 @@
 """Runs a battery on a simulated person in virtual time."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from math import ceil
 
 from device.simulated.direct import DirectTracker
 from device.simulated.person import Person
@@ -12,11 +14,24 @@ from kiosk.engine.rig import Rig
 from kiosk.engine.stopping import Referee
 from kiosk.engine.updates import Update
 from scoring.model.model import Model
-from store.types.recording import Recording
+from store.codec import decode_trial, encode_trial
+from store.types.recording import Eye, Recording
 from store.types.screen import Screen
 from tasks.seating import seat
 
 VISITS_A_SEED = 1000
+HOUR_S = 3600.0
+
+
+class _OnTheHour(Rehearsal):
+    """Each eye's turn starts on a virtual hour, so it goes the same way however soon the last one stopped."""
+
+    _viewing = Eye.BOTH
+
+    def next_flip_s(self) -> float:
+        if self.person.viewing is not self._viewing:
+            self._viewing, self._flip_s = self.person.viewing, HOUR_S * ceil(self._flip_s / HOUR_S)
+        return self._flip_s + self._frame_s
 
 
 def simulate(
@@ -45,7 +60,8 @@ def rehearse(
 ) -> Recording:
     """Play what `recording` still lacks, or as much of it as `model` asks for if it may stop.
 
-    With `cameras`, gaze comes from rendered frames.
+    With `cameras`, gaze comes from rendered frames. It is rounded as the store would round it, so that
+    a model learns from the kind of numbers that it will grade.
     """
     screen = recording.screen
     tracker: Tracker
@@ -55,7 +71,8 @@ def rehearse(
         tracker = open_rendered(person, screen, live=False, rate_hz=battery.simulated_rate_hz)
     else:
         tracker = DirectTracker(person, screen, battery.simulated_rate_hz)
-    rig = Rig(Rehearsal(person, screen), tracker, battery.needs)
+    rig = Rig(_OnTheHour(person, screen), tracker, battery.needs)
     plan = battery.plan(recording.seed, screen, recording.seeing)
     referee = Referee(battery, model, person.age_years) if model else None
-    return Conductor(rig, plan, recording, tell, referee=referee).run()
+    played = Conductor(rig, plan, recording, tell, referee=referee).run()
+    return replace(played, trials=tuple(decode_trial(encode_trial(trial)) for trial in played.trials))

@@ -43,17 +43,18 @@ def shipped(key):
 
 def sit(battery, kind, seed, visit=0, may_stop=False):
     person, model = battery.simulate(kind, seed, visit), shipped(battery.key)
-    see, chair_s, pause_s, seen_s = person.see, 0.0, 0.0, time.thread_time()
+    start = replace(blank(battery, seed * VISITS_A_SEED + visit), may_stop=may_stop)
+    see, frames, pause_s, seen_s = person.see, 0, 0.0, time.thread_time()
 
     def watched(scene, time_s):
-        nonlocal chair_s, pause_s, seen_s
+        nonlocal frames, pause_s, seen_s
         now_s = time.thread_time()
-        chair_s, pause_s, seen_s = time_s, max(pause_s, now_s - seen_s) if chair_s else 0.0, now_s
+        frames, pause_s, seen_s = frames + 1, max(pause_s, now_s - seen_s) if frames else 0.0, now_s
         return see(scene, time_s)
 
     person.see = watched
-    start = replace(blank(battery, seed * VISITS_A_SEED + visit), may_stop=may_stop)
     recording = rehearse(battery, person, start, model=model)
+    chair_s = frames / start.screen.refresh_hz
     return recording, judged(battery, recording, person.age_years)._replace(chair_s=chair_s, pause_s=pause_s)
 
 

@@ -47,7 +47,7 @@ def test_samples_come_at_the_cameras_rate_and_none_in_blinks(rate_hz):
 
 def test_the_typical_eye_has_the_stated_noise():
     noises_deg = []
-    for seed in range(30):
+    for seed in range(100):
         showing, tracker, _ = calibrated(seed=seed)
         left, _ = tracker.samples(showing.show(CROSS, 5) + 1, showing.time_s)
         noises_deg.append(np.nanstd(left.x_deg - showing.person.gaze_deg(left.time_s)[0, 0]))
