@@ -9,8 +9,9 @@ import numpy as np
 from scoring.gaze import Gaze
 from scoring.measurements import Quality
 from scoring.signals import mean, median
+from store.types.arrays import Floats
 from store.types.messages import Message, say
-from store.types.recording import OFFSET, ONSET, UNABLE, Recording, Trial
+from store.types.recording import OFFSET, ONSET, UNABLE, Eye, Recording, Trial
 
 MIN_RATE_HZ = 24.0
 # At 0.2 degrees, noise alone breaks most fixations under the 1 degree dispersion rule.
@@ -53,14 +54,27 @@ def trial_quality(gaze: Gaze, duration_s: float) -> TrialQuality:
 
 
 def overall(recording: Recording, trials: Sequence[TrialQuality], kept_trials: int) -> Quality:
-    eyes = recording.calibrations[-1].eyes if recording.calibrations else ()
     return Quality(
         rate_hz=median(np.array([trial.rate_hz for trial in trials])),
         valid_share=mean(np.array([trial.valid_share for trial in trials])),
-        precision_deg=median(np.array([trial.precision_deg for trial in trials])),
-        calibration_error_deg=mean(np.array([eye.error_deg for eye in eyes if eye.accepted], dtype=float)),
+        precision_deg=_upper_quartile(np.array([trial.precision_deg for trial in trials])),
+        calibration_error_deg=_calibration_error_deg(recording),
         kept_trial_share=kept_trials / len(trials) if trials else math.nan,
     )
+
+
+def _upper_quartile(values: Floats) -> float:
+    """A median would hide noise in one eye's turn, or in nearly half of the trials."""
+    known = np.sort(values[~np.isnan(values)])
+    return float(known[3 * len(known) // 4]) if len(known) else math.nan
+
+
+def _calibration_error_deg(recording: Recording) -> float:
+    """At the last validations: the mean of eyes tested together, or the worse of eyes tested in turn."""
+    latest = {each.eye: each for attempt in recording.calibrations for each in attempt.eyes}
+    errors_deg = np.array([each.error_deg for each in latest.values() if each.accepted], dtype=float)
+    in_turn = all(trial.viewing is not Eye.BOTH for trial in recording.trials)
+    return float(errors_deg.max()) if in_turn and len(errors_deg) else mean(errors_deg)
 
 
 def tracking_problem(

@@ -15,7 +15,7 @@ group = typer.Typer(help="List, validate, approve, install and roll back models.
 app.add_typer(group, name="models")
 
 ModelFile = Annotated[Path, typer.Argument(help="A .model file.")]
-SHIPPED_PEOPLE_A_CLASS = 300
+SHIPPED_PEOPLE_A_CLASS = 600
 
 
 @group.command("list")
@@ -139,7 +139,7 @@ def rebuild(
     as_json: AsJson = False,
 ) -> None:
     """Train the shipped model again on simulated people."""
-    from kiosk.engine import cohort, models, registry, training
+    from kiosk.engine import cohort, models, registry, shipping, training
     from kiosk.progress import long_work
     from kiosk.reports.figures import print_performance
     from scoring.training.nested import Protocol
@@ -148,7 +148,10 @@ def rebuild(
     battery = registry.battery(battery_key)
     with long_work() as progress:
         trained = training.train(battery, cohort.simulated(battery, people, seed), Protocol(seed), progress)
-        models.save(trained.model, out or models.shipped_path(battery))
+        if out:
+            models.save(trained.model, out)
+        else:
+            shipping.ship(battery, trained.model)
         if report:
             from kiosk.reports.model.pages import model_report
 

@@ -6,7 +6,9 @@ from math import isfinite
 from kiosk.engine.battery import Battery
 from kiosk.engine.stopping import Referee
 from scoring.measurements import Measurements
+from scoring.model.entitlement import too_poor
 from scoring.model.model import Model
+from scoring.quality import TOO_NOISY, TOO_SLOW
 from store.types.messages import Message, say
 from store.types.recording import Recording
 from store.types.result import Result, Verdict
@@ -36,16 +38,20 @@ def grade(
         },
     )
     answer = None
+    doubt = too_poor(model.manifest.scope, measurements.quality) if model else None
     if recording.stopped_early and model and not objection:
         # Only this model's own rule can say that fewer rounds are enough for it.
         standing = Referee(battery, model, age_years).standing(recording)
         answer = standing.answer if standing else None
-        measurements = replace(measurements, problem=None if answer else measurements.problem or NOT_FINISHED)
+        measurements = replace(measurements, problem=None if answer else measurements.problem)
+        doubt = None if answer else doubt or NOT_FINISHED
     # A referral stands, whatever befell the trials that followed it for the field map.
     if not (answer and answer.refers) and (shortfall := _shortfall(battery, recording, measurements, result)):
         return shortfall
     if model is None or objection:
         return result
+    if doubt:  # the person did all that was asked, so this never counts towards a referral
+        return replace(result, verdict=Verdict.RETEST, reason=doubt)
     score = answer.score if answer else model.score(measurements)
     if answer.refers if answer else score >= model.threshold:
         verdict, reason = Verdict.REFER, say("The eye movements show a sign that should be checked.")
@@ -72,7 +78,7 @@ def _shortfall(
         problem = NOT_FINISHED
     if problem is None:
         return None
-    blameless = recording.equipment_fault or recording.abandoned
+    blameless = recording.equipment_fault or recording.abandoned or problem in (TOO_NOISY, TOO_SLOW)
     return replace(
         result, verdict=Verdict.RETEST, reason=problem, unable=battery.vision_test and not blameless
     )

@@ -10,6 +10,7 @@ import numpy as np
 
 from kiosk.engine.battery import Battery
 from scoring.measurements import Measurements
+from scoring.model.entitlement import too_poor
 from scoring.model.model import Model
 from scoring.model.stopping import glance
 from store.types.arrays import Floats
@@ -72,7 +73,8 @@ class Referee:
                 measurements = self.battery.measure(_first_rounds(recording, viewing, rounds))
                 if self.model.objection(recording, measurements, self.age_years):
                     return None
-                answers[viewing] = self._answer(measurements, rounds) if _sound(measurements) else None
+                if _sound(measurements) and not too_poor(self.model.manifest.scope, measurements.quality):
+                    answers[viewing] = self._answer(measurements, rounds)
                 unable |= bool(measurements.unable)
         return Standing(answers, unable, self.battery.needed_to_refer)
 

@@ -12,6 +12,7 @@ from kiosk.engine.models import check_fit
 from kiosk.engine.study import COMPARING, LEARNING, Intake, Measured, Study, conduct, take_in
 from scoring.jobs import Progress, quietly
 from scoring.measurements import Measurements
+from scoring.model.entitlement import too_poor
 from scoring.model.manifest import Manifest, Scope
 from scoring.model.model import Model
 from scoring.training.cohort import Participant, check_size
@@ -22,12 +23,14 @@ from scoring.training.metrics import HeldOut
 from scoring.training.nested import Protocol
 from scoring.training.rivals import Confounders, confounders
 from scoring.training.stopping import Course, learn_rule, replay
+from store.types.arrays import Floats
 from store.types.messages import UserError
 from store.types.recording import Eye
 from store.types.result import Evidence
 
 AS_USUAL = Protocol()
-MISFIT = "Outside the model's ages, camera rate or kind of evidence"
+MISFIT = "Outside the model's ages, cameras or kind of evidence"
+QUALITY_TAIL = 0.05  # a model learns little from the few recordings at either end
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,12 +101,17 @@ def _courses(model: Model, sessions: Sequence[Measured]) -> list[Course]:
 
 
 def _scope(study: Study) -> Scope:
-    """Only ages and rates that both cases and controls reached: one stray person must not widen them."""
+    """Only what both cases and controls reached: one stray person must not widen a range."""
     battery, first, labels = study.battery, study.intake.first, study.evaluation.cohort.labels
 
-    def shared(values: list[float]) -> tuple[float, float]:
-        groups = np.array(values)[labels], np.array(values)[~labels]
-        return float(max(group.min() for group in groups)), float(min(group.max() for group in groups))
+    def shared(values: Sequence[float] | Floats, tail: float = 0) -> tuple[float, float]:
+        ends = np.array(
+            [np.quantile(np.array(values)[group], (tail, 1 - tail)) for group in (labels, ~labels)]
+        )
+        return float(ends[:, 0].max()), float(ends[:, 1].min())
+
+    def usual(name: str) -> tuple[float, float]:
+        return shared(np.nan_to_num(study.evaluation.quality[name]), QUALITY_TAIL)
 
     youngest, oldest = shared([each.sitting.participant.age_years for each in first])
     return Scope(
@@ -113,6 +121,9 @@ def _scope(study: Study) -> Scope:
         rate_hz=shared([round(each.measurements.quality.rate_hz, 1) for each in first]),
         ages_years=battery.ages_years if study.intake.simulated else (int(youngest), int(oldest)),
         eligibility=tuple(question.key for question in battery.questions),
+        precision_deg=usual("precision_deg"),
+        calibration_error_deg=usual("calibration_error_deg"),
+        valid_share=usual("valid_share"),
     )
 
 
@@ -129,8 +140,12 @@ def validate(
     ]
     if not fitting:
         raise UserError("No diagnosed person who fits the model has been tested since it was trained.")
+    poor = [own for own in fitting if too_poor(model.manifest.scope, own[0].measurements.quality)]
     intake = replace(
-        intake, usable=fitting, left_out=intake.left_out | {MISFIT: len(intake.usable) - len(fitting)}
+        intake,
+        usable=[own for own in fitting if own not in poor],
+        too_poor=intake.too_poor + [own[0].sitting.participant for own in poor],
+        left_out=intake.left_out | {MISFIT: len(intake.usable) - len(fitting)},
     )
     people = [each.sitting.participant for each in intake.first]
     check_size(people)

@@ -9,6 +9,7 @@ import numpy as np
 from kiosk.engine.study import Study
 from kiosk.plots import Spider
 from kiosk.reports.page import Section
+from scoring.model.manifest import NORMAL_Z
 from scoring.signals import median
 from scoring.training.cohort import Cohort
 from scoring.training.groups import MIN_REFERENCE_PEOPLE, references
@@ -18,7 +19,6 @@ from scoring.visual_field.measure import feature_name
 from scoring.visual_field.properties import AXES
 from store.types.arrays import Mask
 
-NORMAL_Z = 2.0  # the paper's bound
 DRAWN_Z = 8.0  # so that one extreme spoke does not flatten the others
 METHOD = (
     "Each spoke is a group's median, as a modified Z-score: its distance from the reference's median in "

@@ -1,6 +1,8 @@
 """Whom a model may grade. No setting reaches these rules."""
 
-from scoring.model.manifest import Harms, Manifest
+from scoring.measurements import Quality
+from scoring.model.manifest import Harms, Manifest, Scope
+from scoring.quality import TOO_MUCH_LOST, TOO_NOISY
 from store.types.messages import Message, say
 from store.types.result import Estimate, Evidence
 
@@ -8,6 +10,11 @@ MIN_PEOPLE_A_GROUP = 30
 MIN_LOWER_BOUND = 0.70
 MIN_LEAD_AUC = 0.05
 RATE_TOLERANCE = 0.15  # cameras of one kind deliver slightly different rates
+# How far a recording may lie beyond the quality that a model learned from.
+WORSE_FACTOR = 1.5  # in noise or calibration error
+MORE_LOST_SHARE = 0.05
+CLEANER_FACTOR = 2.0
+FINEST_DEG = 0.01  # less noise than this is lost in the rounding of stored gaze
 SCREENED = 1000
 
 SIMULATED = say("It learned from simulated people, so it cannot grade real ones.")
@@ -54,6 +61,22 @@ def shortfalls(manifest: Manifest) -> list[Message]:
         ),
     ]
     return [shortfall for met, shortfall in needs if not met]
+
+
+def too_poor(scope: Scope, quality: Quality) -> Message | None:
+    """Well inside a battery's own gates, worse tracking than a model has met hides the signs it looks for."""
+    if not quality.precision_deg <= WORSE_FACTOR * scope.precision_deg[1]:
+        return TOO_NOISY
+    if quality.valid_share < scope.valid_share[0] - MORE_LOST_SHARE:
+        return TOO_MUCH_LOST
+    if quality.calibration_error_deg > WORSE_FACTOR * scope.calibration_error_deg[1]:
+        return say("The calibration was not exact enough.")
+    return None
+
+
+def too_clean(scope: Scope, quality: Quality) -> bool:
+    """The model would take small movements, which noise had hidden from it, for signs. No retest helps."""
+    return CLEANER_FACTOR * max(quality.precision_deg, FINEST_DEG) < scope.precision_deg[0]
 
 
 def harms(manifest: Manifest, prevalence: float) -> Harms:

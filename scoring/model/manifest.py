@@ -7,6 +7,7 @@ from scoring.recipe import Learner
 from store.types.result import Estimate, Evidence
 
 MAD_TO_SD = 1.486
+NORMAL_Z = 2.0  # a modified Z-score beyond this, either way, is unusual
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Reference:
     mad: float
 
     def z_score(self, value: float) -> float:
-        """The modified Z-score; beyond 2 either way is unusual."""
+        """The modified Z-score."""
         return (value - self.median) / (MAD_TO_SD * self.mad)
 
 
@@ -56,6 +57,9 @@ class Scope:
     rate_hz: tuple[float, float]
     ages_years: tuple[int, int]  # inclusive
     eligibility: tuple[str, ...]  # the keys of the battery's questions
+    precision_deg: tuple[float, float]  # these three as in `Quality`
+    calibration_error_deg: tuple[float, float]
+    valid_share: tuple[float, float]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 
 from scoring.measurements import Measurements
 from scoring.model.calibration import Curve, class_shares, eye_numbers, person_scores
-from scoring.model.entitlement import RATE_TOLERANCE, SIMULATED, harms, shortfalls
+from scoring.model.entitlement import RATE_TOLERANCE, SIMULATED, harms, shortfalls, too_clean
 from scoring.model.manifest import Approval, Harms, Manifest
 from scoring.model.stopping import Rule
 from scoring.model.trees import Step, Trees
@@ -129,6 +129,8 @@ class Model:
             <= fastest * (1 + RATE_TOLERANCE)
         ):
             return say("The model was made for cameras of another speed.")
+        if not measurements.problem and too_clean(scope, measurements.quality):
+            return say("The model was made for less exact cameras.")
         if not (measurements.problem or measurements.unable or np.isfinite(measurements.rows).any()):
             return say("The recording gave the model nothing to judge.")
         return None

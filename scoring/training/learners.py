@@ -101,7 +101,7 @@ def _select(cohort: Cohort, people: Mask, medians: Features, below_p: float | No
 def _estimator(recipe: Recipe, setting: Setting, seed: int) -> Any:
     match recipe.learner:
         case Learner.FOREST:
-            return DecisionTreeClassifier(max_features="sqrt", random_state=seed, **setting)
+            return DecisionTreeClassifier(random_state=seed, **{"max_features": "sqrt", **setting})
         case Learner.TREE:
             return DecisionTreeClassifier(random_state=seed, **setting)
         case Learner.BOOSTED:

@@ -15,7 +15,10 @@ from scoring.training.final import freeze
 from scoring.training.metrics import HeldOut, rate_right
 from store.types.arrays import Floats, Ints, Mask
 
-FORECAST = replace(FOREST, trees=300, grid=({"min_samples_leaf": 0.004},))
+# Entropy and a wide choice of features sharpen the forecasts near 0, where the passes are decided.
+FORECAST = replace(
+    FOREST, trees=300, grid=({"min_samples_leaf": 0.004, "criterion": "entropy", "max_features": 0.3},)
+)
 MAX_CASES_LOST = 0.005  # found by the full protocol, and passed early
 MAX_CONTROLS_LOST = 0.0075  # referred early
 MAX_CONTROLS_CLEARED = 0.0125  # referred by the full protocol, and passed early
@@ -45,10 +48,11 @@ def learn_rule(
         return None
     pool, unseen = _grow(seen, seed, tick)
     forecasts = np.split(unseen, np.cumsum([len(course.glances) for course in courses])[:-1])
-    boundary = _boundary(courses, forecasts, labels, weights)
+    boundary = _boundary(courses, forecasts, held_out)
 
     shortened = replay(courses, forecasts, boundary, held_out)
-    if any(
+    # A rule that stops nobody would still keep every recording made under it out of training.
+    if not boundary.crossed(unseen).any() or any(
         rate_right(held_out, case).value - rate_right(shortened, case).value > MAX_FALL
         for case in (True, False)
     ):
@@ -84,17 +88,18 @@ def _grow(courses: Sequence[Course], seed: int, tick: Tick) -> tuple[list[forest
     return pool, forest.out_of_bag(pool, persons[cohort.row_person])
 
 
-def _boundary(
-    courses: Sequence[Course], forecasts: Sequence[Floats], labels: Mask, weights: Floats
-) -> Boundary:
+def _boundary(courses: Sequence[Course], forecasts: Sequence[Floats], held_out: HeldOut) -> Boundary:
     """The loosest limits allowed, drawn in until few enough verdicts would have changed."""
+    labels, weights = held_out.labels, held_out.weights
     in_full = np.array([course.refers for course in courses])
     found = _worse_eye(courses, in_full) > 0
+    # A case who is found only by a model that learned from them is not one that screening would find.
+    at_stake = found & (~labels | (held_out.referred.mean(axis=0) >= 0.5))
     # A referral is undone only if every eye that would refer is passed; a pass, if either is referred.
     lowest = _worse_eye(courses, np.where(in_full, [each.min(initial=1) for each in forecasts], 0))
     highest = _worse_eye(courses, [each.max(initial=0) for each in forecasts])
     pass_below = min(
-        _limit(np.where(found, lowest, 1)[group], weights[group], share)
+        _limit(np.where(at_stake, lowest, 1)[group], weights[group], share)
         for group, share in ((labels, MAX_CASES_LOST), (~labels, MAX_CONTROLS_CLEARED))
     )
     refer_above = -_limit(-np.where(found, 0, highest)[~labels], weights[~labels], MAX_CONTROLS_LOST)

@@ -240,7 +240,9 @@ def test_the_draw_is_stored_and_holds_when_the_visit_is_resumed(practice, monkey
         return runner.run(Job(AMBLYOPIA.key, settings, "en", 8, Eye.BOTH, person, so_far, False), tell)
 
     screen = blank(AMBLYOPIA, 0).screen
-    monkeypatch.setattr(runner, "_open_display", lambda job, battery: Rig(Rehearsal(job.stand_in, screen)))
+    monkeypatch.setattr(
+        runner, "_open_display", lambda job, battery, attended: Rig(Rehearsal(job.stand_in, screen))
+    )
     models.install(AMBLYOPIA, file.to_bytes(sure(AMBLYOPIA, PASS, after=2)), simulated=True)
     screening = begin(practice)
     with pytest.raises(PowerCut):
@@ -289,11 +291,14 @@ def test_training_leaves_out_whoever_was_tested_under_a_rule_even_to_the_end(pra
     assert enrolment.left_out == {cohort.SHORTENED: 2}
 
 
+@pytest.mark.parametrize("seed", [1, 2])
 @each_battery
-def test_the_demo_stops_early_unless_told_to_run_in_full(home, battery):
+def test_the_demo_stops_early_unless_told_to_run_in_full(home, battery, seed):
     short, full = (
-        demonstration.run(battery.key, Kind.TYPICAL, 1, headless=True, cameras=False, full=full).recording
+        demonstration.run(battery.key, Kind.TYPICAL, seed, headless=True, cameras=False, full=full).recording
         for full in (False, True)
     )
     assert short.stopped_early and not full.stopped_early
     assert len(full.trials) == len(battery.plan(1, full.screen, Eye.BOTH)) > len(short.trials)
+    for trial in short.trials:
+        assert encode_trial(trial) == encode_trial(full.trials[trial.number])

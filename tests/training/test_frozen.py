@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from joblib import parallel_config
 
-from kiosk.engine import models, registry
+from kiosk.engine import models, registry, shipping
 from kiosk.engine.battery import Kind
 from kiosk.engine.grading import grade
 from kiosk.engine.simulation import simulate
@@ -176,3 +176,12 @@ def test_a_shipped_model_grades_simulated_people_and_nobody_else(battery):
         is Verdict.UNGRADED
     )
     assert models.model_for(battery, simulated=False) is None
+    assert models.shipped_path(battery).stat().st_size < 1_000_000
+
+
+@pytest.mark.parametrize("battery", registry.batteries().values(), ids=lambda battery: battery.key)
+def test_a_shipped_model_learned_from_todays_tasks_simulator_and_features(battery):
+    then = json.loads(shipping.witness_path(battery).read_text(encoding="utf-8"))
+    now = shipping.witness(battery, models.model_for(battery, simulated=True))
+    advice = f"run kiosk models rebuild --battery {battery.key}"
+    assert now.pop("model") == then.pop("model") and now == pytest.approx(then, rel=1e-5), advice

@@ -63,13 +63,19 @@ def test_few_people_give_no_rule(people_a_class):
     assert clinical().rule is None
 
 
+def test_a_rule_that_would_stop_nobody_is_not_kept():
+    courses, held_out = recorded(300, round_noise=0.3)
+    blind = [replace(course, glances=course.glances * [0, 1]) for course in courses]
+    assert learn_rule(blind, held_out, seed=0) is None
+
+
 def test_a_few_heavy_people_count_as_few():
     weights = np.where(np.arange(1000) < 20, 20.0, 1.0)
     assert learn_rule(*recorded(500, weights=weights), seed=0) is None
 
 
 def test_a_rule_that_costs_held_out_people_more_than_a_point_is_not_kept():
-    courses, held_out = recorded(300, round_noise=0.3)
+    courses, held_out = recorded(500, round_noise=0.3)
     assert learn_rule(courses, held_out, seed=0)
     assert learn_rule(courses, replace(held_out, referred=np.ones_like(held_out.referred)), seed=0) is None
 

@@ -10,7 +10,7 @@ from kiosk.engine.study import Intake
 from kiosk.reports.figures import interval
 from kiosk.reports.page import Section, Table
 from scoring.model.calibration import class_shares
-from scoring.model.manifest import MAD_TO_SD
+from scoring.model.manifest import MAD_TO_SD, NORMAL_Z
 from scoring.model.model import Model
 from scoring.model.trees import Trees
 from scoring.recipe import Learner
@@ -36,6 +36,9 @@ def description(battery: Battery, model: Model, labels: Mapping[str, str]) -> Se
         ("Versions", f"protocol {scope.protocol_version}, features {scope.feature_version}"),
         ("Ages", f"{scope.ages_years[0]} to {scope.ages_years[1]}"),
         ("Camera rate", f"{scope.rate_hz[0]:g} to {scope.rate_hz[1]:g} Hz"),
+        ("Tracker noise", "{:.3f} to {:.3f}°".format(*scope.precision_deg)),
+        ("Calibration error", "{:.2f} to {:.2f}°".format(*scope.calibration_error_deg)),
+        ("Eyes tracked", "{:.0%} to {:.0%} of the time".format(*scope.valid_share)),
         ("Conditions", battery.preparation),
         (
             "Not for",
@@ -48,14 +51,14 @@ def description(battery: Battery, model: Model, labels: Mapping[str, str]) -> Se
         (
             labels.get(name, name),
             f"{each.median:.3g}",
-            " to ".join(f"{each.median + z * MAD_TO_SD * each.mad:.3g}" for z in (-2, 2)),
+            " to ".join(f"{each.median + z * MAD_TO_SD * each.mad:.3g}" for z in (-NORMAL_Z, NORMAL_Z)),
         )
         for name, each in manifest.references.items()
     ]
     tables = [Table("Manifest", (), facts)]
     if manifest.learner is Learner.TREE:
         tables.append(_screening_tree(model, labels))
-    header = ("Measure", "Median", "Modified Z-score -2 to 2")
+    header = ("Measure", "Median", f"Modified Z-score within ±{NORMAL_Z:g}")
     tables.append(Table("Reference ranges, from the confirmed healthy", header, ranges, folded=True))
     return Section("The model", tables=tables)
 

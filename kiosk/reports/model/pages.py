@@ -14,7 +14,7 @@ from kiosk.reports.model import comparisons, frozen, results
 from kiosk.reports.model.tables import performance_table
 from kiosk.reports.page import Section, Table, report_page
 from scoring.jobs import Progress
-from scoring.model.entitlement import harms, shortfalls
+from scoring.model.entitlement import harms, shortfalls, too_poor
 from scoring.model.manifest import Performance
 from scoring.statistics import predictive_values
 from scoring.training.evaluation import Evaluation
@@ -38,6 +38,15 @@ def model_report(trained: Trained, prevalence: float, *, quick: bool = False) ->
         "Data quality, site, headset, glasses or age alone reach an AUC of "
         f"{trained.confounders.verdict.auc:.2f}.",
     ]
+    if poor := [
+        each.sitting.participant.case
+        for each in study.intake.first
+        if too_poor(model.manifest.scope, each.measurements.quality)
+    ]:
+        summary.append(
+            f"Of these people, {sum(poor)} with the condition and {len(poor) - sum(poor)} without it were "
+            "tracked clearly worse than the rest. In screening they would be told to retest."
+        )
     if not missing:
         summary.append(
             "It meets every requirement, and may grade real people once a named clinician approves it."

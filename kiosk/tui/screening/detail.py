@@ -1,7 +1,5 @@
 """A battery's gaze plots and measures, one to a page."""
 
-from math import isfinite
-
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import DataTable
@@ -13,10 +11,11 @@ from kiosk.i18n import _
 from kiosk.plots import Spider
 from kiosk.tui.page import Action, Page
 from kiosk.tui.plot import PlotView
+from scoring.model.manifest import NORMAL_Z
 from store.types.recording import Recording
 from store.types.result import Result
 
-UNUSUAL_Z = 2.0  # the visual-field paper's bound
+WIDEST_Z = 10  # where healthy people hardly differ, a larger figure means nothing more
 
 
 class Detail(Page[None]):
@@ -75,9 +74,12 @@ class Detail(Page[None]):
         for name, value in self._result.measures.items():
             cells = [_(self._battery.labels.get(name, name)), "-" if value is None else f"{value:.3g}"]
             if value is not None and name in self._references:
-                z_score = self._references[name].z_score(value)
-                cells.append(
-                    f"{z_score:+.1f}{' !' * (abs(z_score) > UNUSUAL_Z)}" if isfinite(z_score) else ""
-                )
+                cells.append(_z_text(self._references[name].z_score(value)))
             table.add_row(*map(Text, cells))
         return table
+
+
+def _z_text(z_score: float) -> str:
+    if abs(z_score) > WIDEST_Z:
+        return f"> +{WIDEST_Z} !" if z_score > 0 else f"< -{WIDEST_Z} !"
+    return f"{z_score:+.1f}{' !' * (abs(z_score) > NORMAL_Z)}"
