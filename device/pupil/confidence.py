@@ -18,7 +18,7 @@ _ON_OUTLINE = 0.09  # radii
 _ASKEW, _FACING = 0.8, 0.97  # cosines between an edge's gradient and its ray: no credit, and full credit
 _MOST_GLINTED = 20  # rays
 _GLINT_EXCUSE = 0.7  # a ray under a glint speaks neither for nor against, so it is mostly left out
-_POWER = 0.375  # puts the line between pupils and their look-alikes at one half
+_POWER = 0.385  # puts the line between pupils and their look-alikes at one half
 _TINY = 1e-3
 
 _NEIGHBOUR = np.roll(np.arange(COUNT), 3)  # the nearest ray that smoothing leaves independent
@@ -92,11 +92,11 @@ def _likeness(ellipse: Ellipse, look: _Look, clarity: float, exposure: Exposure)
 
 
 def _lid_signs(look: _Look, clarity: float, exposure: Exposure) -> float:
-    """How many more times, up to three, a gap in the outline counts because a closing lid made it."""
+    """How many more times a gap in the outline counts because a closing lid made it."""
     skin_over = ramp((look.brightest_rim - 0.35 * look.step) / exposure.spread, 0.3, 0.9)
     skin_beside = ramp((_ranked(look.ring, 0.9) - _ranked(look.ring, 0.5)) / exposure.spread, 0.5, 1.2)
     no_lashes_or_noise = ramp(_ranked(look.ring, 0.1) / exposure.spread, 0.35, 0.7) * ramp(clarity, 60, 180)
-    return 1.5 * (max(skin_over, skin_beside) + no_lashes_or_noise)
+    return 1.2 * (max(skin_over, skin_beside) + no_lashes_or_noise)
 
 
 def _ranked(ascending: Singles, quantile: float) -> float:

@@ -88,7 +88,7 @@ def on_one_core(feed, minutes):
     print(f"  {minutes} minutes of frames, back to back: {busy_s / clock_s:.0%} of one core")
     print(f"  dropped {due - feed.read} of {due}; at most {feed.longest_backlog} waited")
     warm = min(WARMING_MINUTES, minutes)
-    print(f"  memory {memory_mb[warm - 1]:.0f} MB after {warm} minutes, {memory_mb[-1]:.0f} MB at the end")
+    print(f"  memory changed by {memory_mb[-1] - memory_mb[warm - 1]:+.1f} MB from minute {warm} to the end")
 
 
 def in_real_time(clips):
@@ -113,13 +113,11 @@ def in_real_time(clips):
         (start_s, start_cpu_s), (end_s, end_cpu_s) = run(4), run(REAL_TIME_S)
         run(1)
         counts = [len(track.time_s) for track in headset.samples(start_s, end_s)]
+        memory_mb = psutil.Process(headset.feed.child.process.pid).memory_info().rss / 1e6
         headset.close()
     load = (end_cpu_s - start_cpu_s) / REAL_TIME_S
-    print(
-        f"  the capture process on video files for {REAL_TIME_S} s: {load:.0%}",
-        end="",
-    )
-    print(f" of one core, {counts[0]} and {counts[1]} of {REAL_TIME_S * 120} eye frames")
+    print(f"  the capture process on video files for {REAL_TIME_S} s: {load:.0%} of one core", end=", ")
+    print(f"{memory_mb:.0f} MB, {counts[0]} and {counts[1]} of {REAL_TIME_S * 120} eye frames")
 
 
 def main(minutes=30):
