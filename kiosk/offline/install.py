@@ -22,13 +22,18 @@ def check(stick: Path, destination: Path) -> None:
     if not (stick / CONTENTS).is_file():
         sys.exit("This folder is incomplete; build or copy it again.")
     built_for = (stick / CONTENTS).read_text(encoding="utf-8").splitlines()
-    laptop = describe(platform.system(), platform.machine(), ".".join(platform.python_version_tuple()[:2]))
+    python = ".".join(platform.python_version_tuple()[:2])
+    laptop = describe(platform.system(), platform.machine(), python)
     if laptop not in built_for:
         sys.exit(
             f"This is {laptop}, and the folder is for {', '.join(built_for)}; use one of those, or build "
             "the folder again with --system and --python."
         )
-    if destination.exists() and any(destination.iterdir()) and not (destination / "pyvenv.cfg").is_file():
+    earlier = destination / "pyvenv.cfg"
+    if earlier.is_file():
+        if f"version = {python}." not in earlier.read_text(encoding="utf-8"):
+            sys.exit(f"{destination} was made by another Python; delete it, or name a new folder.")
+    elif destination.exists() and any(destination.iterdir()):
         sys.exit(f"{destination} already holds other files; name a new folder after install.py.")
 
 

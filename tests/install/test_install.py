@@ -101,6 +101,8 @@ def test_a_wrong_laptop_or_a_folder_in_use_is_refused_untouched(tmp_path, kiosk)
     assert "other files" in refusal()
     assert "other files" in kiosk("installer", papers).stderr
     assert [path.read_text() for path in papers.iterdir()] == ["mine"]
+    (papers / "pyvenv.cfg").write_text("version = 3.9.1")
+    assert "another Python" in refusal()
 
 
 def test_each_laptop_gets_its_own_packages_whoever_builds(locked):
