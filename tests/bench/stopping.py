@@ -9,7 +9,6 @@ and the full one on a second visit.
 import argparse
 import time
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,13 +17,12 @@ from joblib import Parallel, delayed
 from kiosk.engine import registry
 from kiosk.engine.battery import Kind
 from kiosk.engine.grading import grade
-from kiosk.engine.models import shipped_path
 from kiosk.engine.simulation import VISITS_A_SEED, blank, rehearse
 from kiosk.engine.stopping import Referee
 from kiosk.settings import Programme
-from scoring.model import file
 from store.types.result import Verdict
 from tests.kiosk.replaying import replayed
+from tests.kiosk.shipped import shipped
 
 KINDS = (Kind.AFFECTED, Kind.TYPICAL)
 
@@ -34,11 +32,6 @@ class Run(NamedTuple):
     task_s: float
     chair_s: float = np.nan  # from fitting to the last frame, with one second for each operator's step
     pause_s: float = np.nan  # the longest computation between two frames, in CPU time
-
-
-@cache
-def shipped(key):
-    return file.read(shipped_path(registry.battery(key)))
 
 
 def sit(battery, kind, seed, visit=0, may_stop=False):

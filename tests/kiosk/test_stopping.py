@@ -1,7 +1,6 @@
 """Stopping after a round: in the run loop, in grading, and in the records."""
 
 from dataclasses import replace
-from functools import cache
 from itertools import count
 
 import numpy as np
@@ -25,18 +24,16 @@ from kiosk.engine.stopping import Referee, allotted
 from kiosk.engine.updates import Header, Job
 from kiosk.settings import Programme, Settings
 from scoring.model import file
-from scoring.model.stopping import Boundary
-from scoring.model.trees import NODE, Trees
 from store.codec import decode_trial, encode_trial
 from store.store import open_practice
 from store.types.recording import Calibration, Eye, EyeCalibration, Trial
 from store.types.result import Verdict
 from tests.kiosk.people import begin
 from tests.kiosk.replaying import replayed
+from tests.kiosk.shipped import PASS, REFER, forked, shipped, sure
 from tests.training.cohorts import screened
 
 AMBLYOPIA, FIELD = registry.battery("amblyopia"), registry.battery("visual-field")
-PASS, REFER = 0.0, 1.0
 each_battery = pytest.mark.parametrize("battery", [AMBLYOPIA, FIELD], ids=lambda each: each.key)
 
 
@@ -44,20 +41,6 @@ each_battery = pytest.mark.parametrize("battery", [AMBLYOPIA, FIELD], ids=lambda
 def practice(home):
     with open_practice(home) as store:
         yield store
-
-
-@cache
-def shipped(key):
-    return file.read(models.shipped_path(registry.battery(key)))
-
-
-def sure(battery, forecast, after):
-    """The shipped model, with a rule that is in doubt until that round and then gives that forecast."""
-    model = shipped(battery.key)
-    nodes = np.zeros(3, NODE)
-    nodes[0] = (len(model.manifest.features), after - 0.5, 1, 2, False)
-    trees = Trees(nodes, np.array([0]), np.array([[0.0], [0.5], [forecast]]), boosted=False)
-    return replace(model, rule=replace(model.rule, forecast=trees, boundary=Boundary(0.05, 0.9)))
 
 
 def run(battery, model, kind=Kind.TYPICAL, seed=1, person=None, tell=lambda update: None, **header):
@@ -134,7 +117,7 @@ def test_a_pass_never_skips_an_eye(seeing):
 
 
 def test_a_referral_finishes_the_displaced_trials_and_calls_back_an_eye_that_passed():
-    model, kept = shipped(FIELD.key), []
+    model, kept = forked(FIELD, "displaced.x_observation_noise_deg2", 200, PASS, REFER), []
     recording = run(FIELD, model, person=left_loss(), tell=kept.append)
     assert played(recording, "displaced") == {Eye.RIGHT: 6, Eye.LEFT: 6}
     assert max(played(recording, "smooth").values()) < 6
@@ -187,14 +170,14 @@ def test_a_slip_that_shows_at_the_stop_has_the_last_trial_played_again():
             return replace(super().validate(check), slipped=True)
 
     told, validated, crosses = [], [], count()
-    start, model = replace(blank(AMBLYOPIA, 1), may_stop=True), sure(AMBLYOPIA, PASS, after=1)
+    start, model = replace(blank(AMBLYOPIA, 1), may_stop=True), sure(AMBLYOPIA, PASS, after=2)
     person = AMBLYOPIA.simulate(Kind.TYPICAL, 1, 0)
     rig = Rig(Rehearsal(person, start.screen), SlipsAtTheEnd(person, start.screen), AMBLYOPIA.needs)
     plan, referee = AMBLYOPIA.plan(1, start.screen, Eye.BOTH), Referee(AMBLYOPIA, model, 8)
     recording = Conductor(rig, plan, start, told.append, referee=referee).run()
     kept = [each.number for each in told if isinstance(each, Trial)]
     assert len(validated) == 1 and len(kept) > len(set(kept))
-    assert played(recording, "grating") == {Eye.BOTH: 12}
+    assert played(recording, "grating") == {Eye.BOTH: 24}
     assert verdict(AMBLYOPIA, recording, model) is Verdict.PASS
 
 

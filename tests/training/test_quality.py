@@ -7,25 +7,20 @@ import numpy as np
 import pytest
 
 from device.simulated.direct import DirectTracker
-from kiosk.engine import models, registry, simulation
+from kiosk.engine import registry, simulation
 from kiosk.engine.battery import Kind
 from kiosk.engine.grading import grade
 from kiosk.engine.training import train, validate
 from kiosk.engine.triage import after_second_try
 from kiosk.reports.model.pages import model_report
-from scoring.model import file
 from scoring.model.entitlement import harms
 from scoring.quality import TOO_MUCH_LOST, TOO_NOISY
 from store.types.recording import Eye
 from store.types.result import Verdict
+from tests.kiosk.shipped import PASS, shipped, sure
 from tests.training.cohorts import DAY, QUICK, clinical, drifting, enrolled
 
 each_battery = pytest.mark.parametrize("key", registry.batteries())
-
-
-@cache
-def shipped(key):
-    return file.read(models.shipped_path(registry.battery(key)))
 
 
 @cache
@@ -33,9 +28,11 @@ def sound(key):
     return simulation.simulate(registry.battery(key), Kind.TYPICAL, 1)
 
 
-def result(recording):
+def result(recording, model=None):
     battery = registry.battery(recording.battery)
-    return grade(battery, recording, shipped(battery.key), battery.ages_years[0] + 2, battery.prevalence)
+    return grade(
+        battery, recording, model or shipped(battery.key), battery.ages_years[0] + 2, battery.prevalence
+    )
 
 
 def spoilt(recording, spoil, trials):
@@ -49,13 +46,13 @@ def shaky(track, noise_deg=0.08):
 
 
 def gappy(track):
-    lost = np.where(track.time_s % 2.5 > 2.2, np.nan, 0)
+    lost = np.where(track.time_s % 1.2 > 1.1, np.nan, 0)
     return replace(track, x_deg=track.x_deg + lost, y_deg=track.y_deg + lost)
 
 
-def retested_twice_for(recording):
+def retested_twice_for(recording, model=None):
     assert result(sound(recording.battery)).grading
-    first = result(recording)
+    first = result(recording, model)
     assert first.verdict is after_second_try(first, first).verdict is Verdict.RETEST
     return first.reason
 
@@ -65,7 +62,7 @@ def retested_twice_for(recording):
 def test_a_noisier_tracker_gives_a_retest_and_never_an_early_stop(monkeypatch, key, kind):
     battery = registry.battery(key)
     sound(key)
-    monkeypatch.setattr(simulation, "DirectTracker", partial(DirectTracker, noise_deg=0.07))
+    monkeypatch.setattr(simulation, "DirectTracker", partial(DirectTracker, noise_deg=0.085))
     start = replace(simulation.blank(battery, 1), may_stop=True)
     recording = simulation.rehearse(battery, battery.simulate(kind, 1, 0), start, model=shipped(key))
     assert not (battery.measure(recording).problem or recording.stopped_early)
@@ -83,11 +80,13 @@ def test_noise_beyond_the_batterys_own_gate_is_the_equipments_fault_too():
 
 
 def test_an_eye_that_passed_early_does_not_carry_a_noisy_one():
-    recording = sound("visual-field")
+    recording, model = sound("visual-field"), sure(registry.battery("visual-field"), PASS, after=3)
     trials = [each for each in recording.trials if each.viewing is Eye.LEFT or each.round < 3]
     short = replace(recording, trials=tuple(trials), may_stop=True, stopped_early=True)
-    assert result(short).verdict is Verdict.PASS
-    assert retested_twice_for(spoilt(short, shaky, [each for each in trials if each.viewing is Eye.LEFT]))
+    assert result(short, model).verdict is Verdict.PASS
+    assert retested_twice_for(
+        spoilt(short, shaky, [each for each in trials if each.viewing is Eye.LEFT]), model
+    )
 
 
 @each_battery

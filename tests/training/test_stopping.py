@@ -1,12 +1,10 @@
 """Learning a stopping rule, on people whose rounds are noisy looks at one hidden trait."""
 
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
 
-from kiosk.engine import models, registry
 from kiosk.engine.training import validate
 from scoring.model import file
 from scoring.model.stopping import Boundary
@@ -15,9 +13,11 @@ from scoring.training import stopping
 from scoring.training.metrics import HeldOut, rate_right
 from scoring.training.stopping import Course, learn_rule, replay
 from store.types.messages import UserError
+from tests.kiosk.shipped import shipped
 from tests.training.cohorts import QUICK, clinical, enrolled
 
 ROUNDS = 6
+FEATURES = 6  # enough that a split is never offered the number of rounds alone
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +32,7 @@ def recorded(people_a_class, seed=0, round_noise=0.7, weights=None):
     rounds = np.arange(1, ROUNDS + 1)
     means = rng.normal(traits, round_noise, (len(labels), ROUNDS)).cumsum(axis=1) / rounds
     courses = [
-        Course(person, np.column_stack([own, rounds])[:-1], bool(own[-1] > 0))
+        Course(person, np.column_stack([*[own] * FEATURES, rounds])[:-1], bool(own[-1] > 0))
         for person, own in enumerate(means)
     ]
     final = means[np.newaxis, :, -1]
@@ -65,7 +65,7 @@ def test_few_people_give_no_rule(people_a_class):
 
 def test_a_rule_that_would_stop_nobody_is_not_kept():
     courses, held_out = recorded(300, round_noise=0.3)
-    blind = [replace(course, glances=course.glances * [0, 1]) for course in courses]
+    blind = [replace(course, glances=np.ones_like(course.glances)) for course in courses]
     assert learn_rule(blind, held_out, seed=0) is None
 
 
@@ -97,21 +97,16 @@ def test_a_replay_follows_each_eye(right, left, referred):
     assert short.referred.tolist() == [[referred]]
 
 
-@cache
-def shipped():
-    return file.read(models.shipped_path(registry.battery("amblyopia")))
-
-
 def test_validation_judges_the_shortened_procedure():
     passes_all = Trees(np.zeros(1, NODE), np.array([0]), np.zeros((1, 1)), boosted=False)
-    model = replace(clinical(), rule=replace(shipped().rule, forecast=passes_all))
+    model = replace(clinical(), rule=replace(shipped("amblyopia").rule, forecast=passes_all))
     people = enrolled(20, offset_deg=(0, 3))
     assert validate(QUICK, clinical(), people).held_out.referred.any()
     assert not validate(QUICK, model, people).held_out.referred.any()
 
 
 def test_the_rule_is_frozen_with_the_model_and_changes_its_identity():
-    model = shipped()
+    model = shipped("amblyopia")
     stricter = replace(model, rule=replace(model.rule, boundary=Boundary(0.001, 0.95)))
     back = file.from_bytes(file.to_bytes(stricter))
     assert back.id == stricter.id != model.id
@@ -120,6 +115,6 @@ def test_the_rule_is_frozen_with_the_model_and_changes_its_identity():
 
 @pytest.mark.parametrize("boundary", [Boundary(0.1, 0.9), Boundary(0.05, 0.99), Boundary(0.01, 0.5)])
 def test_a_file_with_a_loose_boundary_is_refused(boundary):
-    model = shipped()
+    model = shipped("amblyopia")
     with pytest.raises(UserError, match="damaged"):
         file.from_bytes(file.to_bytes(replace(model, rule=replace(model.rule, boundary=boundary))))
