@@ -16,6 +16,7 @@ from store.types.recording import Recording
 from store.types.result import Result, Verdict
 
 SESSIONS_A_BATCH = 200  # bounds the memory, and the work that a power cut undoes
+SESSIONS_A_JOB = 10  # each job carries its own copy of the model
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,12 @@ def rescore(
             if (visit := store.visits.find(session.visit_id))
             and not _judged_by(earlier := _last_result(store, session), model, prevalence)
         ]
+        loads = [(loader(store, session), age_years) for session, age_years, _ in due]
         jobs = [
-            partial(_grade, battery, loader(store, session), model, age, prevalence)
-            for session, age, _ in due
+            partial(_grade, battery, loads[first : first + SESSIONS_A_JOB], model, prevalence)
+            for first in range(0, len(loads), SESSIONS_A_JOB)
         ]
-        results = list(in_parallel(jobs))
+        results = [result for graded in in_parallel(jobs) for result in graded]
         with store.atomic():
             for (session, _, earlier), result in zip(due, results, strict=True):
                 if result.verdict in (Verdict.PASS, Verdict.REFER) and result != earlier:
@@ -67,6 +69,6 @@ def _judged_by(result: Result | None, model: Model, prevalence: float) -> bool:
 
 
 def _grade(
-    battery: Battery, load: Callable[[], Recording], model: Model, age_years: float, prevalence: float
-) -> Result:
-    return grade(battery, load(), model, age_years, prevalence)
+    battery: Battery, loads: list[tuple[Callable[[], Recording], float]], model: Model, prevalence: float
+) -> list[Result]:
+    return [grade(battery, load(), model, age_years, prevalence) for load, age_years in loads]

@@ -14,6 +14,7 @@ MIN_VALUES = 3  # that the Shapiro-Wilk test takes
 MAX_NORMALITY_VALUES = 5000  # beyond which it is unreliable
 NORMAL_ABOVE_P = 0.05
 MIN_REFERENCE_PEOPLE = 10
+LEAST_SPREAD = 1e-6  # as a share of the median
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,9 @@ def references(measures: Columns, people: Mask, weights: Floats) -> dict[str, Re
         known = people & np.isfinite(column)
         if known.sum() >= MIN_REFERENCE_PEOPLE:
             median = _weighted_median(column[known], weights[known])
-            if mad := _weighted_median(np.abs(column[known] - median), weights[known]):
+            mad = _weighted_median(np.abs(column[known] - median), weights[known])
+            # Where most people share one value, such as a whole frame's latency, the rest is rounding.
+            if mad > LEAST_SPREAD * abs(median):
                 found[name] = Reference(median, mad)
     return found
 

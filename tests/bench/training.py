@@ -1,6 +1,6 @@
 """Evaluation beside a plain nested loop, a large cohort, rescoring and loading.
 
-`python -m tests.bench.training [leave_one_out|large|rescoring]`; all of them take about ten minutes.
+`python -m tests.bench.training [leave_one_out|large|rescoring|real_children]`; ten minutes in all.
 """
 
 import sys
@@ -22,8 +22,9 @@ from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from kiosk.engine import models
+from kiosk.engine import models, registry
 from kiosk.engine.cohort import simulated
+from kiosk.engine.feature_table import read_features
 from kiosk.engine.rescoring import rescore
 from kiosk.engine.simulation import simulate
 from kiosk.engine.study import take_in
@@ -32,8 +33,10 @@ from scoring.recipe import FOREST
 from scoring.training.cohort import from_visits
 from scoring.training.metrics import auc_estimate
 from scoring.training.nested import Protocol, evaluate
+from store.records import Person
 from store.store import open_practice
-from tests.training.cohorts import AMBLYOPIA, people_and_rows, screened
+from tests.conftest import SHARED_DATA
+from tests.training.cohorts import AMBLYOPIA, DAY, people_and_rows, screened
 
 CORES = 2
 TRIALS = 86
@@ -131,6 +134,26 @@ def leave_one_out():
     print(f"         AUC {raw:.3f}, or {calibrated:.3f} after calibration, with {WHOLE_LOOP_TREES} trees")
 
 
+def real_children():
+    cohort = read_features(SHARED_DATA / "labelled" / "adhd-pupil.csv").cohort
+    with costing() as ours:
+        held_out = evaluate(cohort, FOREST, Protocol())
+    with costing() as plain:
+        shares = cross_val_predict(
+            RandomForestClassifier(random_state=0),
+            cohort.rows,
+            cohort.labels[cohort.row_person],
+            groups=cohort.row_person,
+            cv=StratifiedGroupKFold(10, shuffle=True, random_state=0),
+            method="predict_proba",
+        )
+    print(
+        f"adhd-pupil.csv, ours, nested and three times over: {ours}; AUC {auc_estimate(held_out).value:.3f}"
+    )
+    plain_auc = roc_auc_score(cohort.labels, cohort.scores(shares[:, 1]))
+    print(f"  a plain grouped forest, once: {plain}; AUC {plain_auc:.3f}")
+
+
 def large():
     cohort = people_and_rows(people=700, rows=TRIALS, features=30, effect=1, informative=6)
     with costing() as cost:
@@ -141,17 +164,25 @@ def large():
     )
 
 
-def rescoring(sessions=300):
+def rescoring():
+    for battery in registry.batteries().values():
+        rescoring_of(battery)
+
+
+def rescoring_of(battery, sessions=300):
     start_s = time.process_time()
-    model = models.model_for(AMBLYOPIA, simulated=True)
-    print(f"Loading the shipped forest: {(time.process_time() - start_s) * 1000:.0f} CPU ms")
-    recordings = [simulate(AMBLYOPIA, kind, seed) for kind in ("typical", "affected") for seed in range(5)]
+    model = models.model_for(battery, simulated=True)
+    print(f"Loading the shipped {battery.key} model: {(time.process_time() - start_s) * 1000:.0f} CPU ms")
+    recordings = [simulate(battery, kind, seed) for kind in ("typical", "affected") for seed in range(5)]
+    born = DAY.replace(year=DAY.year - battery.ages_years[0] - 1)
     with tempfile.TemporaryDirectory() as home, open_practice(Path(home)) as store:
         with store.atomic():
             for number in range(sessions):
-                screened(store, recordings[number % len(recordings)], None)
+                person = store.people.add(Person(f"Person {number}", born))
+                store.people.record_consent(person.id, screening=True, training=True, contact=False)
+                screened(store, recordings[number % len(recordings)], None, person=person)
         with costing() as cost:
-            graded = rescore(store, AMBLYOPIA, model, AMBLYOPIA.prevalence).graded
+            graded = rescore(store, battery, model, battery.prevalence).graded
     print(
         f"Rescoring {graded} sessions: {cost}; {graded / cost.wall_s:.0f} a second, "
         f"{graded / cost.cpu_s:.0f} a CPU second"
@@ -159,7 +190,7 @@ def rescoring(sessions=300):
 
 
 def main():
-    parts = {part.__name__: part for part in (rescoring, large, leave_one_out)}
+    parts = {part.__name__: part for part in (rescoring, real_children, large, leave_one_out)}
     with parallel_config(n_jobs=CORES):
         for name in sys.argv[1:] or parts:
             parts[name]()

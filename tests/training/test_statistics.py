@@ -154,3 +154,8 @@ def test_reference_ranges_come_from_the_healthy_alone():
     )
     assert list(found) == ["a"] and astuple(found["a"]) == (5.5, 3.0)
     assert found["a"].z_score(5.5 + 2 * 1.486 * 3) == pytest.approx(2)
+
+
+def test_a_measure_that_varies_only_by_rounding_has_no_reference_range():
+    one_frame_s = 1 / 30 + np.arange(40) * 1e-12
+    assert references({"latency_s": one_frame_s}, np.ones(40, bool), np.ones(40)) == {}
