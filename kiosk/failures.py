@@ -18,10 +18,15 @@ def explain(error: BaseException) -> Message:
     """The sentence for the user. A fault of ours is also logged."""
     if isinstance(error, UserError):
         return error.message
-    if isinstance(error, OSError) and error.strerror:
+    if isinstance(error, OSError) and error.filename:
         return say(
             "Could not use {path} ({cause}); check it and try again.",
-            path=str(error.filename or data_folder()),
+            path=str(error.filename),
+            cause=error.strerror,
+        )
+    if isinstance(error, OSError) and error.strerror:
+        return say(
+            "Reading or writing failed ({cause}); check the disk or stick and try again.",
             cause=error.strerror,
         )
     if isinstance(error, ImportError) and "cannot open shared object file" in str(error):

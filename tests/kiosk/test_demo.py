@@ -58,6 +58,7 @@ def test_a_retest_is_no_failure_and_has_no_figures(kiosk):
         (["demo", "--battery", "hearing"], "hearing"),
         (["demo", "--seed", "-1"], "--seed"),
         (["demo", "--headless", "--slip", "/no/such/folder/slip.txt"], "slip.txt"),
+        (["demo", "--headless", "--slip", "/dev/full"], "No space left on device); check the disk"),
         (["dmeo"], "dmeo"),
     ],
 )
