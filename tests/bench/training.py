@@ -42,6 +42,7 @@ CORES = 2
 TRIALS = 86
 PLAIN_TREES = 500
 TIMED_FOLDS = 2
+PLAIN_SPLITS = 4  # with 50 children, one split's AUC is off by 0.02 either way
 WHOLE_LOOP_TREES = 25  # the plain loop's AUC needs all its folds, which at full size take over an hour
 
 
@@ -139,19 +140,21 @@ def real_children():
     with costing() as ours:
         held_out = evaluate(cohort, FOREST, Protocol())
     with costing() as plain:
-        shares = cross_val_predict(
-            RandomForestClassifier(random_state=0),
-            cohort.rows,
-            cohort.labels[cohort.row_person],
-            groups=cohort.row_person,
-            cv=StratifiedGroupKFold(10, shuffle=True, random_state=0),
-            method="predict_proba",
-        )
-    print(
-        f"adhd-pupil.csv, ours, nested and three times over: {ours}; AUC {auc_estimate(held_out).value:.3f}"
+        aucs = Parallel()(delayed(plain_auc)(cohort, seed) for seed in range(PLAIN_SPLITS))
+    print(f"adhd-pupil.csv, ours, nested: {ours}; AUC {auc_estimate(held_out).value:.3f}")
+    print(f"  a plain grouped forest: {plain}; AUC {np.mean(aucs):.3f}, the mean of {np.round(aucs, 3)}")
+
+
+def plain_auc(cohort, seed):
+    shares = cross_val_predict(
+        RandomForestClassifier(random_state=seed),
+        cohort.rows,
+        cohort.labels[cohort.row_person],
+        groups=cohort.row_person,
+        cv=StratifiedGroupKFold(10, shuffle=True, random_state=seed),
+        method="predict_proba",
     )
-    plain_auc = roc_auc_score(cohort.labels, cohort.scores(shares[:, 1]))
-    print(f"  a plain grouped forest, once: {plain}; AUC {plain_auc:.3f}")
+    return roc_auc_score(cohort.labels, cohort.scores(shares[:, 1]))
 
 
 def large():
