@@ -43,7 +43,6 @@ TRIALS = 86
 PLAIN_TREES = 500
 TIMED_FOLDS = 2
 PLAIN_SPLITS = 4  # with 50 children, one split's AUC is off by 0.02 either way
-WHOLE_LOOP_TREES = 25  # the plain loop's AUC needs all its folds, which at full size take over an hour
 
 
 @dataclass
@@ -84,22 +83,24 @@ def costing():
     cost.cpu_s = sum(cpu_s - first.get(pid, 0) for pid, cpu_s in last.items())
 
 
-def plain_fold(cohort, person, trees):
+def plain_fold(cohort, person, calibrated):
     """The paper's steps for one person left out, as scikit-learn's manual would have them, without tuning."""
     forest = make_pipeline(
         SimpleImputer(strategy="median"),
         StandardScaler(),
-        RandomForestClassifier(trees, class_weight="balanced", random_state=person),
+        RandomForestClassifier(PLAIN_TREES, class_weight="balanced", random_state=person),
     )
     others = cohort.row_person != person
     rows, groups = cohort.rows[others], cohort.row_person[others]
     labels = cohort.labels[groups]
+    raw = forest.fit(rows, labels).predict_proba(cohort.rows[~others])[:, 1]
+    if not calibrated:
+        return np.median(raw)
     inner = cross_val_predict(
         forest, rows, labels, groups=groups, cv=StratifiedGroupKFold(5), method="predict_proba"
     )
     calibration = IsotonicRegression(out_of_bounds="clip").fit(inner[:, 1], labels)
-    raw = forest.fit(rows, labels).predict_proba(cohort.rows[~others])[:, 1]
-    return np.median(raw), np.median(calibration.predict(raw))
+    return np.median(calibration.predict(raw))
 
 
 def children(people):
@@ -120,19 +121,16 @@ def leave_one_out():
     with costing() as ours:
         held_out = evaluate(cohort, FOREST, Protocol(leave_one_out=True))
     with costing() as plain:
-        Parallel()(delayed(plain_fold)(cohort, person, PLAIN_TREES) for person in range(TIMED_FOLDS))
+        Parallel()(delayed(plain_fold)(cohort, person, calibrated=True) for person in range(TIMED_FOLDS))
     plain_cpu_s = plain.cpu_s * people / TIMED_FOLDS
-    scores = np.array(
-        Parallel()(delayed(plain_fold)(cohort, person, WHOLE_LOOP_TREES) for person in range(people))
-    )
-    raw, calibrated = (roc_auc_score(cohort.labels, each) for each in scores.T)
+    # Like ours, this AUC is of the scores before calibration, so it needs no inner folds.
+    scores = Parallel()(delayed(plain_fold)(cohort, person, calibrated=False) for person in range(people))
     print(f"Leave-one-out, {people} simulated children by {TRIALS} trials by {len(cohort.names)} features")
     print(f"  ours   {ours}; AUC {auc_estimate(held_out).value:.3f}")
     print(
-        f"plain {plain_cpu_s / 60:.0f} CPU minutes, from {TIMED_FOLDS} folds: "
-        f"{plain_cpu_s / ours.cpu_s:.0f} times ours"
+        f"  plain  {plain_cpu_s / 60:.0f} CPU minutes, from {TIMED_FOLDS} folds: "
+        f"{plain_cpu_s / ours.cpu_s:.0f} times ours; AUC {roc_auc_score(cohort.labels, scores):.3f}"
     )
-    print(f"         AUC {raw:.3f}, or {calibrated:.3f} after calibration, with {WHOLE_LOOP_TREES} trees")
 
 
 def real_children():
