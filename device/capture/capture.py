@@ -23,6 +23,7 @@ SCENE_RATE_HZ = 30.0
 GLANCE_EVERY_S = 0.1
 REVIEW_EVERY_S = 0.4
 PICTURE_WIDTH_PX = 96
+LATE_S = 0.05  # a frame so far behind the newest gets no search, or a slow laptop would never catch up
 
 UNPLUGGED = say("A camera is unplugged. Push in the headset's cables.")
 STALLED = say("A camera has stopped sending pictures. Plug the headset into another USB port.")
@@ -62,7 +63,8 @@ class Capture:
     def step(self, now_s: float) -> list[Reading]:
         readings: list[Reading] = []
         for role, stream in list(self._streams.items()):
-            readings += [self._read(role, frame) for frame in stream.take(now_s)]
+            frames = stream.take(now_s)
+            readings += [self._read(role, each, frames[-1].time_s - each.time_s < LATE_S) for each in frames]
             if stream.stalled(now_s):
                 self._streams.pop(role).camera.close()
                 self._roles.lose(role)
@@ -79,12 +81,12 @@ class Capture:
             readings.append(Glance(small, self._fault))
         return readings
 
-    def _read(self, role: Role, frame: Frame) -> Reading:
+    def _read(self, role: Role, frame: Frame, may_search: bool) -> Reading:
         height, width = frame.data.shape
         if role is Role.SCENE:
-            self._corners = self._marker_tracker.track(frame.data)
+            self._corners = self._marker_tracker.track(frame.data, may_search)
             return SceneReading(frame.time_s, (width, height), self._corners)
-        pupil = self._streams[role].pupil_tracker.track(frame.data)
+        pupil = self._streams[role].pupil_tracker.track(frame.data, may_search)
         if pupil is None or not pupil.usable:
             self._pupils.pop(role, None)
             return EyeReading(role, frame.time_s, *[math.nan] * 4)

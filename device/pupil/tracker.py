@@ -36,7 +36,7 @@ class PupilTracker:
         self._exposure: Exposure | None = None
         self._frames_since_exposure = 0
 
-    def track(self, grey: Image) -> Pupil | None:
+    def track(self, grey: Image, may_search: bool = True) -> Pupil | None:
         """The pupil in the next 8-bit grey frame. Use its centre only if it is `usable`."""
         if min(grey.shape) < MIN_SIDE_PX:
             return None
@@ -47,7 +47,7 @@ class PupilTracker:
         self._frames_since_exposure += 1
         if self._frames_since_known > _MEMORY_FRAMES:
             self._known = None
-        search_is_due = self._doubt >= (_PATIENCE if self._known else _FIRST_PATIENCE)
+        search_is_due = may_search and self._doubt >= (_PATIENCE if self._known else _FIRST_PATIENCE)
         pupil = (None if search_is_due else self._follow(grey)) or self._measure(grey, search_is_due)
         self._doubt += max(ramp(pupil.confidence if pupil else 0.0, 0.7, 0.4), _LEAST_DOUBT)
         return pupil

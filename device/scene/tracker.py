@@ -27,7 +27,7 @@ class MarkerTracker:
         self._step = np.zeros(2)
         self._frames_unsearched = FRAMES_BETWEEN_SEARCHES
 
-    def track(self, grey: Image) -> Corners:
+    def track(self, grey: Image, may_search: bool = True) -> Corners:
         before, seen_before = self._quads, self._seen
         self._quads, self._seen = before + self._step, np.zeros_like(seen_before)
         self._follow(grey)
@@ -36,7 +36,7 @@ class MarkerTracker:
 
         self._frames_unsearched += 1
         patience = FRAMES_BETWEEN_SEARCHES if self._seen.sum() > 1 else FRAMES_BETWEEN_BLIND_SEARCHES
-        if not self._seen.all() and self._frames_unsearched >= patience:
+        if may_search and not self._seen.all() and self._frames_unsearched >= patience:
             self._frames_unsearched = 0
             self._adopt(grey, search(grey))
 

@@ -232,3 +232,19 @@ def test_a_headset_that_cannot_be_opened_says_why(settings, cause):
 def test_impossible_settings_are_refused(change):
     with pytest.raises(UserError):
         replace(HeadsetSettings(), **change)
+
+
+def test_a_backlog_is_searched_only_at_its_end_and_loses_no_frame(monkeypatch):
+    bench, searches = Bench(), []
+    bench.run(0.1)
+    with monkeypatch.context() as patch:
+        patch.setattr("device.pupil.tracker.search", lambda *_: searches.append("pupil"))
+        patch.setattr("device.scene.tracker.search", lambda _: searches.append("markers") or {})
+        for camera in bench.hub._cameras.values():
+            camera.waiting = [Frame(0.2 + n / 120, np.full((192, 192), 128, np.uint8)) for n in range(120)]
+        bench.time_s = 1.2
+        readings = bench.capture.step(bench.time_s)
+    assert sum(isinstance(each, EyeReading | SceneReading) for each in readings) == 360
+    assert 2 <= searches.count("pupil") <= 4 and 1 <= searches.count("markers") <= 2
+    bench.run(3)
+    bench.assert_roles_are_right()
