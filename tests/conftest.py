@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -11,6 +12,17 @@ SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """The workers already fill the cores."""
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+
+
+def pytest_collection_finish():
+    """With every library loaded in one process, looking for garbage took a tenth of the run."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def missing(reason):
