@@ -12,6 +12,8 @@ from store.store import open_practice
 from tests.conftest import program
 
 NAME = "Zzyzx Qwertyuiop"
+# Practice draws a child at random, and some need a second calibration.
+SAME_CHILD = "from kiosk.engine import visit; visit.crc32 = lambda _: 0; import kiosk.__main__ as k; k.main()"
 
 
 class Terminal:
@@ -42,7 +44,7 @@ def test_killing_the_kiosk_loses_at_most_one_trial_and_leaves_no_process(termina
     home.mkdir()
     (home / "kiosk.toml").write_text("[acuity]\nwall_chart = true")
     # The shell outlives the kiosk, so that no hang-up signal does the children's tidying for them.
-    terminal("new", "-d", "-x", "80", "-y", "24", f"'{sys.executable}' -m kiosk; sleep 100")
+    terminal("new", "-d", "-x", "80", "-y", "24", f"'{sys.executable}' -c '{SAME_CHILD}'; sleep 100")
     terminal.answer("Welcome", "Enter")
     terminal.answer("Who will you screen", "Enter")
     terminal.answer("New person", NAME, "Enter")
