@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from contextlib import contextmanager
 from datetime import date, timedelta
 from pathlib import Path
@@ -127,3 +128,19 @@ def programme(folder, laptops, drop=None, practice=False):
     hospital = Computer(folder / "hospital", drop, practice=practice).become_hospital()
     vans = [Computer(folder / f"van-{n + 1}", drop, practice=practice).join(hospital) for n in range(laptops)]
     return hospital, *vans
+
+
+def lift(computer):
+    """Take the bundles that wait for it out of the drop."""
+    bundles = {path.name: path.read_bytes() for path in computer.tray.iterdir()}
+    shutil.rmtree(computer.tray)
+    return bundles
+
+
+def put(computer, bundles):
+    for name, bundle in bundles.items():
+        (computer.tray / name).write_bytes(bundle)
+
+
+def reasons(tally):
+    return " ".join(str(each.reason) for each in tally.set_aside)

@@ -1,4 +1,4 @@
-"""Real servers for the drop, on loopback alone."""
+"""A programme to test with, and real servers for its drop, on loopback alone."""
 
 import getpass
 import json
@@ -14,8 +14,14 @@ import pytest
 
 from store.sync.settings import SyncSettings
 from tests.conftest import program
+from tests.sync.computers import programme
 
 LOOPBACK = "127.0.0.1"
+
+
+@pytest.fixture
+def sites(tmp_path):
+    return programme(tmp_path, 2)
 
 
 def free_ports(count):

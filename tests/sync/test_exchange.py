@@ -1,5 +1,6 @@
+"""Records on their way between enrolled laptops and the hospital."""
+
 import errno
-import shutil
 from contextlib import suppress
 from dataclasses import replace
 from itertools import permutations
@@ -15,32 +16,10 @@ from store.store import Store
 from store.sync import outbox, releases
 from store.sync.bundle import Release
 from store.sync.envelope import LARGEST_BUNDLE_BYTES
-from store.sync.exchange import NotEnrolledError
 from store.sync.tally import Counts
 from store.types.messages import UserError
 from tests.store import making
-from tests.sync.computers import BORN, TODAY, Computer, programme
-
-
-@pytest.fixture
-def sites(tmp_path):
-    return programme(tmp_path, 2)
-
-
-def lift(computer):
-    """Take the bundles that wait for it out of the drop."""
-    bundles = {path.name: path.read_bytes() for path in computer.tray.iterdir()}
-    shutil.rmtree(computer.tray)
-    return bundles
-
-
-def put(computer, bundles):
-    for name, bundle in bundles.items():
-        (computer.tray / name).write_bytes(bundle)
-
-
-def reasons(tally):
-    return " ".join(str(each.reason) for each in tally.set_aside)
+from tests.sync.computers import BORN, TODAY, Computer, lift, programme, put, reasons
 
 
 def snapshot(computer):
@@ -289,85 +268,6 @@ def test_much_is_sent_in_several_bundles(sites, monkeypatch):
     assert hospital.records() == van.records()
 
 
-def test_bundles_wait_for_a_laptop_that_is_not_enrolled_yet(sites, tmp_path):
-    hospital = sites[0]
-    van = Computer(tmp_path / "late", hospital.drop)
-    van.enrol(hospital, "Late van")
-    van.screen()
-    van.sync()
-    tally = hospital.sync()
-    assert (tally.to_enrol, tally.set_aside, hospital.names()) == ({"Late van"}, [], [])
-    hospital.enrol(van)
-    assert hospital.sync().received.sessions == 1
-
-
-def test_a_wrong_fingerprint_enrols_nothing(sites, tmp_path):
-    hospital, other, _van = sites
-    van = Computer(tmp_path / "new", hospital.drop)
-    elsewhere, _stranger = programme(tmp_path / "elsewhere", 1)
-    for wrong in (elsewhere, other):
-        with pytest.raises(UserError, match="Nothing in the drop matches"):
-            van.enrol(wrong, "Van")
-    assert van.site.role is None
-
-
-def test_a_revoked_laptop_is_cut_off_until_it_has_new_keys(sites):
-    hospital, van, _other = sites
-    person = van.screen("Before")
-    van.sync(), hospital.sync(), van.sync()
-    hospital.site.revoke(hospital.site.peer_called("van-1"))
-    hospital.diagnose(person)
-    van.screen("After")
-    van.sync()
-    assert "van-1, which was revoked" in reasons(hospital.sync())
-    assert hospital.names() == ["Before"] and not lift(van)
-    with pytest.raises(UserError, match="revoked or replaced"):
-        hospital.enrol(van)
-    stolen_keys = van.site.keys
-    van.enrol(hospital, "Replacement")
-    hospital.enrol(van)
-    van.sync(), hospital.sync()
-    assert van.sync().received.diagnoses == 1 and hospital.names() == ["After", "Before"]
-    van.store.db.set_note("sync-keys", stolen_keys)
-    van.screen("Forged")
-    van.sync()
-    assert "does not bear the signature" in reasons(hospital.sync())
-
-
-def test_after_the_hospitals_keys_are_replaced_laptops_send_again(sites, tmp_path):
-    hospital, van, _other = sites
-    van.screen("Receipted")
-    van.sync(), hospital.sync(), van.sync()
-    van.screen("On the way")
-    van.sync()
-    backup = hospital.site.make_hospital("Eye clinic", tmp_path, making.PASSPHRASE)
-    assert "replaced keys" in reasons(hospital.sync())
-    with pytest.raises(NotEnrolledError, match="Eye clinic has new keys"):
-        van.sync()
-    assert not lift(hospital)
-    van.enrol(hospital)
-    assert van.sync().sent.sessions == 2
-    assert hospital.sync().received.sessions == 1 and hospital.records() == van.records()
-
-    # The hospital's computer is then lost, and only that backup of its keys is left.
-    van.sync()
-    fresh = Computer(tmp_path / "fresh", van.drop)
-    fresh.site.restore_hospital(backup, making.PASSPHRASE)
-    fresh.enrol(van)
-    van.screen("Later")
-    for _round in range(2):
-        van.sync(), fresh.sync()
-    assert fresh.records() == van.records()
-
-
-def test_keys_are_not_replaced_without_their_backup(sites, tmp_path):
-    hospital = sites[0]
-    before = hospital.card
-    with pytest.raises(UserError, match="too easy"):
-        hospital.site.make_hospital("Eye clinic", tmp_path, "short")
-    assert hospital.card == before
-
-
 @pytest.mark.parametrize("restored", [0, 1], ids=["hospital", "laptop"])
 def test_a_side_restored_from_an_older_backup_is_sent_what_it_lost(sites, restored):
     hospital, van, _other = sites
@@ -402,16 +302,6 @@ def test_a_laptop_restored_from_before_a_withdrawal_learns_of_it_from_the_hospit
     for _round in range(3):
         van.sync(), hospital.sync()
     assert van.names() == hospital.names() == ["Newcomer"]
-
-
-def test_practice_and_real_programmes_do_not_mix(sites, tmp_path):
-    hospital, van, _other = sites
-    rehearsing = Computer(tmp_path / "rehearsing", van.drop, practice=True)
-    with pytest.raises(UserError, match="cannot be mixed"):
-        rehearsing.enrol(hospital, "Van")
-    rehearsing.screen()
-    van.forge(hospital, *(replace(each, home=van.store.id) for each in rehearsing.store.journal.changes()))
-    assert "simulated session" in reasons(hospital.sync()) and hospital.records() == {}
 
 
 def test_the_drop_holds_no_name_or_birth_date(sites):
